@@ -1,0 +1,111 @@
+// Package build is the pipeline: read, parse once, resolve, measure, and plan every output.
+package build
+
+import (
+	"context"
+
+	"sitegen/internal/config"
+	"sitegen/internal/diag"
+	"sitegen/internal/highlight"
+	"sitegen/internal/markdown"
+	"sitegen/internal/output"
+	"sitegen/internal/site"
+	"sitegen/internal/source"
+	"sitegen/measure"
+)
+
+// Options say which site to build, and how.
+type Options struct {
+	Dir       string // the site's folder, or an OpenAPI spec alone
+	Out       string // where it will be written; "" if it will not
+	Flags     config.Flags
+	Measuring Measuring
+	Progress  func(stage string, done, total int) // may be nil
+}
+
+// A Builder builds one site, again and again, one run at a time. It keeps the work that still holds.
+type Builder struct {
+	options Options
+	code    *highlight.Highlighter
+	probes  probeMemory
+}
+
+// New returns a builder.
+func New(options Options) *Builder {
+	if options.Progress == nil {
+		options.Progress = func(string, int, int) {}
+	}
+	return &Builder{options: options, code: highlight.New()}
+}
+
+// A Result is a site ready to be written or served. It has a plan only if no problem fails it.
+type Result struct {
+	Tree     *source.Tree
+	Site     *site.Site
+	Plan     output.Plan
+	Measured Measured
+	Problems diag.List
+}
+
+// A run is one pass through the pipeline.
+type run struct {
+	*Builder
+	Result
+	config    *config.Config
+	layout    *site.Layout
+	parser    *markdown.Parser
+	sources   []site.Source
+	reference reference
+	shown     map[*site.Page]measure.Shown
+}
+
+// Run goes through the pipeline. It goes on after a problem for as long as it can find more.
+func (b *Builder) Run(ctx context.Context) *Result {
+	r := &run{Builder: b}
+	if !r.read() {
+		return &r.Result
+	}
+	history := make(chan *site.History, 1)
+	go func() { history <- site.ReadHistory(ctx, r.Tree, r.layout) }()
+	r.parse(r.generateReference())
+
+	var problems diag.List
+	r.Site, problems = r.assemble(r.config, <-history)
+	r.Problems.Add(problems...)
+	r.measure(ctx)
+	if r.Problems.Status() == 0 {
+		r.Plan, problems = r.plan(r.Site, r.shown)
+		r.Problems.Add(problems...)
+	}
+	return &r.Result
+}
+
+// read finds the config and the pages, and reports whether there is a site to go on with.
+func (r *run) read() bool {
+	dir, spec := splitSpec(r.options.Dir)
+	var err error
+	if r.Tree, err = source.Open(dir); err != nil {
+		r.Problems.Add(diag.New(diag.Mistake, diag.Pos{}, "cannot read the folder %s: %v", dir, err))
+		return false
+	}
+	if r.config, r.Problems = config.Load(r.Tree, r.options.Flags); r.config == nil {
+		return false
+	}
+	if spec != "" {
+		r.config.OpenAPI = []config.OpenAPI{{Spec: spec, Path: "."}}
+		r.layout = &site.Layout{Content: "."}
+		return true
+	}
+	var problems diag.List
+	r.layout, problems = site.Discover(r.Tree, r.config, r.options.Out, output.IsBuilt)
+	r.Problems.Add(problems...)
+	return r.layout != nil
+}
+
+// assemble makes the site's model. A nil history fixes every date.
+func (r *run) assemble(cfg *config.Config, history *site.History) (*site.Site, diag.List) {
+	return site.Assemble(site.Input{
+		Tree: r.Tree, Config: cfg, Layout: r.layout, Sources: r.sources,
+		Files: r.reference.paths(), History: history, Parser: r.parser,
+	})
+}

@@ -1,0 +1,70 @@
+package build
+
+import (
+	"bytes"
+	"io"
+	"slices"
+
+	"sitegen/internal/diag"
+	"sitegen/internal/hosts"
+	"sitegen/internal/markdown"
+	"sitegen/internal/output"
+	"sitegen/internal/site"
+	"sitegen/measure"
+	"sitegen/templates"
+	"sitegen/twins"
+)
+
+// plan lists every file of the site with the means to render it.
+func (r *run) plan(s *site.Site, shown map[*site.Page]measure.Shown) (output.Plan, diag.List) {
+	forPeople, forPrograms := make([]templates.Page, len(s.Pages)), make([]twins.Page, len(s.Pages))
+	for i, page := range s.Pages {
+		measured := shown[page]
+		htmlSlots, twinSlots := r.reference.slots(s, page, shown)
+		forPeople[i] = templates.Page{Page: page, Body: func(out *bytes.Buffer) {
+			links := addresses(page, func(t site.Target) string { return t.Href })
+			page.Doc.HTML(out, markdown.Fill{Links: links, Probes: measured.HTML, Slots: htmlSlots, Values: measured.Values}, r.code)
+		}}
+		forPrograms[i] = twins.Page{Page: page, Measurements: measured.Measurements, Body: func() markdown.Twin {
+			links := addresses(page, func(t site.Target) string { return t.Twin })
+			return page.Doc.Twin(markdown.Fill{Links: links, Probes: measured.Markdown, Slots: twinSlots, Values: measured.Values})
+		}}
+	}
+	pages, problems := templates.Files(r.Tree, s, forPeople)
+	plan := output.Plan{
+		Index: index(s),
+		Files: slices.Concat(pages, twins.Files(s, forPrograms), r.reference.files(s)),
+	}
+	addAgentFiles(&plan, s, forPrograms)
+	for _, asset := range s.Assets {
+		plan.Files = append(plan.Files, output.File{Path: asset.Path, Write: func(w io.Writer) error { return r.Tree.Copy(w, asset.File) }})
+	}
+	problems.Add(hosts.Prepare(&plan)...)
+	return plan, problems
+}
+
+func addresses(page *site.Page, form func(site.Target) string) []string {
+	links := make([]string, len(page.Links))
+	for i, target := range page.Links {
+		links[i] = form(target)
+	}
+	return links
+}
+
+func index(s *site.Site) output.Index {
+	index := output.Index{Title: s.Title, Description: s.Description, URL: s.Config.URL, Host: s.Config.Host, MCP: s.Config.MCP}
+	for _, p := range s.Pages {
+		index.Pages = append(index.Pages, output.Page{
+			Path: p.Path, Title: p.Title, Description: p.Description, Lang: p.Locale.Lang,
+			HTML: p.HTMLFile, Markdown: p.MarkdownFile, JSON: p.JSONFile,
+		})
+	}
+	for _, redirect := range s.Redirects {
+		to := output.Redirect{From: redirect.From, HTML: redirect.To.Href, Markdown: redirect.To.Twin, JSON: redirect.To.Href}
+		if page := redirect.To.Page; page != nil {
+			to.Markdown, to.JSON = s.Href(page.MarkdownFile), s.Href(page.JSONFile)
+		}
+		index.Redirects = append(index.Redirects, to)
+	}
+	return index
+}

@@ -1,0 +1,141 @@
+package config
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io/fs"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
+
+	"sitegen/internal/diag"
+	"sitegen/internal/source"
+)
+
+const maxSize = 16 << 20
+
+// Flags are the settings that the command line puts in place of the file's.
+type Flags struct {
+	URL, Host string
+}
+
+// Load reads the site's config. It returns nil if the file cannot be decoded.
+func Load(tree *source.Tree, flags Flags) (*Config, diag.List) {
+	c := &Config{Lang: "en", Host: Static, Branch: "main", MCP: MCP{Enabled: true}}
+	text, err := tree.ReadText(FileName, maxSize)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, diag.List{diag.New(diag.Mistake, diag.Pos{File: FileName}, "cannot be read: %v", err)}
+	}
+	var problems diag.List
+	err = toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(c)
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		for i := range unknown.Errors {
+			problems.Add(unknownKey(&unknown.Errors[i]))
+		}
+	} else if err != nil {
+		return nil, diag.List{TOMLProblem(err, diag.Pos{File: FileName})}
+	}
+	c.lines = keyLines(text)
+	c.URL, c.Host = cmp.Or(flags.URL, c.URL), cmp.Or(Host(flags.Host), c.Host)
+	problems.Add(c.check(flags)...)
+	return c, problems
+}
+
+// TOMLProblem words a decoder's error. The TOML text starts on the line after start.
+func TOMLProblem(err error, start diag.Pos) diag.Problem {
+	msg := strings.TrimPrefix(err.Error(), "toml: ")
+	if decodeErr, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := decodeErr.Position()
+		start.Line += line
+	}
+	if found, want, ok := strings.Cut(msg, " into struct field "); ok {
+		msg = "wrong type of value: " + strings.TrimPrefix(found, "cannot decode TOML ") + " in place of " + typeWords(want)
+	}
+	return diag.New(diag.Mistake, start, "%s", msg)
+}
+
+// typeWords names, for an author, the Go type that a decoder's message ends in.
+func typeWords(msg string) string {
+	goType := msg[strings.LastIndex(msg, " ")+1:]
+	switch {
+	case goType == "bool":
+		return "true or false"
+	case goType == "string", goType == "config.Host":
+		return "text in quotes"
+	case goType == "[]string":
+		return `a list such as ["a", "b"]`
+	case strings.HasPrefix(goType, "[]"):
+		return "a list of tables"
+	}
+	return "a table"
+}
+
+func unknownKey(err *toml.DecodeError) diag.Problem {
+	line, _ := err.Position()
+	problem := diag.New(diag.Mistake, diag.Pos{File: FileName, Line: line}, "unknown key %q", strings.Join(err.Key(), "."))
+	table := reflect.TypeFor[Config]()
+	for _, key := range err.Key() {
+		for table.Kind() == reflect.Slice || table.Kind() == reflect.Pointer {
+			table = table.Elem()
+		}
+		if table.Kind() == reflect.Map {
+			table = table.Elem()
+			continue
+		}
+		if table.Kind() != reflect.Struct {
+			break
+		}
+		known, inner := keysOf(table, key)
+		if inner == nil {
+			return problem.WithHint(cmp.Or(diag.DidYouMean(key, known), "the keys here are "+strings.Join(known, ", ")))
+		}
+		table = inner
+	}
+	return problem
+}
+
+// keysOf returns a table's keys, and the type of the one named key if it has it.
+func keysOf(table reflect.Type, key string) (known []string, inner reflect.Type) {
+	for _, field := range reflect.VisibleFields(table) {
+		if name := field.Tag.Get("toml"); name != "" {
+			known = append(known, name)
+			if strings.EqualFold(name, key) {
+				inner = field.Type
+			}
+		}
+	}
+	return known, inner
+}
+
+// keyLines maps each dotted key to its line. A table in an array is named by its number.
+func keyLines(text []byte) map[string]int {
+	lines, counts := map[string]int{}, map[string]int{}
+	var parser unstable.Parser
+	table, line, counted := "", 1, 0
+	for parser.Reset(text); parser.NextExpression(); {
+		expr := parser.Expression()
+		var parts []string
+		for keys := expr.Key(); keys.Next(); {
+			parts = append(parts, string(keys.Node().Data))
+			offset := int(keys.Node().Raw.Offset)
+			line, counted = line+bytes.Count(text[counted:offset], []byte("\n")), offset
+		}
+		key := strings.Join(parts, ".")
+		switch expr.Kind {
+		case unstable.ArrayTable:
+			counts[key]++
+			key += "." + strconv.Itoa(counts[key]-1)
+			table = key + "."
+		case unstable.Table:
+			table = key + "."
+		default:
+			key = table + key
+		}
+		lines[key] = line
+	}
+	return lines
+}

@@ -1,0 +1,102 @@
+// Package mdtext writes text into Markdown so that it stays text.
+package mdtext
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Escape returns text as one line of inline Markdown that reads as typed, in a table cell too.
+func Escape(text string) string {
+	text = oneLine(text)
+	var out strings.Builder
+	for i, r := range text {
+		if isMarkup(text[:i], r, text[i+utf8.RuneLen(r):]) {
+			out.WriteByte('\\')
+		}
+		out.WriteRune(r)
+	}
+	return out.String()
+}
+
+// isMarkup reports whether r could be read as markup between before and after.
+func isMarkup(before string, r rune, after string) bool {
+	last, _ := utf8.DecodeLastRuneInString(before)
+	next, _ := utf8.DecodeRuneInString(after)
+	endsWord := after == "" || next == ' '
+	switch r {
+	case '\\', '`', '*', '[', ']', '<', '|', '~':
+		return true
+	case '_':
+		return !isWord(last) || !isWord(next)
+	case '&':
+		name, _, closed := strings.Cut(after[:min(len(after), 33)], ";")
+		return closed && !strings.Contains(name, " ")
+	case '#':
+		return before == "" || last == ' ' && strings.Trim(after, "#") == ""
+	case '>', '=':
+		return before == ""
+	case '-', '+':
+		return before == "" && (endsWord || strings.Trim(after, "- ") == "")
+	case '.', ')':
+		return endsWord && before != "" && len(before) < 10 && strings.Trim(before, "0123456789") == ""
+	}
+	return false
+}
+
+func isWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func oneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, "\uFFFD"), func(r rune) bool {
+		return r == ' ' || unicode.IsControl(r)
+	}), " ")
+}
+
+// Code returns text as a code span on one line, or "" for no text.
+func Code(text string) string {
+	if text = oneLine(text); text == "" {
+		return ""
+	}
+	ticks := strings.Repeat("`", longestTicks(text)+1)
+	if text[0] == '`' || text[len(text)-1] == '`' {
+		text = " " + text + " "
+	}
+	return ticks + text + ticks
+}
+
+// CellCode is Code for a table cell, where a pipe ends the cell even inside a span.
+func CellCode(text string) string { return strings.ReplaceAll(Code(text), "|", `\|`) }
+
+// Fence returns text as a fenced block that nothing in it can close. It ends in a newline.
+func Fence(info, text string) string {
+	ticks := strings.Repeat("`", max(3, longestTicks(text)+1))
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		text += "\n"
+	}
+	return ticks + oneLine(strings.ReplaceAll(info, "`", "")) + "\n" + text + ticks + "\n"
+}
+
+func longestTicks(text string) (longest int) {
+	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '`' }) {
+		longest = max(longest, len(run))
+	}
+	return longest
+}
+
+// Link returns an inline link with text as typed.
+func Link(text, address string) string { return "[" + Escape(text) + "](" + Destination(address) + ")" }
+
+// Destination returns an address in a form that nothing in it can end.
+func Destination(address string) string {
+	const hex = "0123456789ABCDEF"
+	var out strings.Builder
+	for _, c := range []byte(address) {
+		if c <= ' ' || strings.IndexByte("()<>\\|\"`", c) >= 0 {
+			out.Write([]byte{'%', hex[c>>4], hex[c&15]})
+		} else {
+			out.WriteByte(c)
+		}
+	}
+	return out.String()
+}

@@ -1,0 +1,179 @@
+// Package source reads a site's input files, and nothing else.
+//
+// A name is slash-separated and relative to the site's folder. It may climb with ".." as far as
+// the root of the git repository that holds the folder. No name or symlink leads out of that
+// root, into .git, or to a .env file.
+package source
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// ErrOutside and ErrPrivate are the reasons a name is refused.
+var (
+	ErrOutside = errors.New("it lies outside the site's repository")
+	ErrPrivate = errors.New(".git and .env files are never read")
+)
+
+// A Tree is a site's folder within its repository. It is safe for concurrent use.
+type Tree struct {
+	Dir  string // the site's folder, absolute and free of symlinks
+	Root string // the repository that holds Dir, or Dir itself
+	Git  bool   // whether Root is a git repository
+
+	mu      sync.Mutex
+	asked   map[string]bool
+	folders sync.Map // folder as named → folder without symlinks
+}
+
+// Open returns the tree of the site in dir.
+func Open(dir string) (*Tree, error) {
+	dir, err := filepath.Abs(dir)
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	if err != nil {
+		return nil, cause(err)
+	}
+	t := &Tree{Dir: dir, Root: dir, asked: map[string]bool{}}
+	for up := dir; ; up = filepath.Dir(up) {
+		if _, err := os.Lstat(filepath.Join(up, ".git")); err == nil {
+			t.Root, t.Git = up, true
+			return t, nil
+		}
+		if up == filepath.Dir(up) {
+			return t, nil
+		}
+	}
+}
+
+// Resolve returns the path that name leads to once symlinks are followed, and what is there.
+func (t *Tree) Resolve(name string) (string, fs.FileInfo, error) {
+	path := filepath.Join(t.Dir, filepath.FromSlash(name))
+	if err := t.admit(path); err != nil {
+		return "", nil, err
+	}
+	t.mu.Lock()
+	t.asked[path] = true
+	t.mu.Unlock()
+
+	path, info, err := t.follow(path)
+	if err != nil {
+		return "", nil, cause(err)
+	}
+	if err := t.admit(path); err != nil {
+		return "", nil, err
+	}
+	return path, info, nil
+}
+
+// follow is filepath.EvalSymlinks with each folder looked up once.
+func (t *Tree) follow(path string) (string, fs.FileInfo, error) {
+	folder, known := t.folders.Load(filepath.Dir(path))
+	if !known {
+		followed, err := filepath.EvalSymlinks(filepath.Dir(path))
+		if err != nil {
+			return "", nil, err
+		}
+		t.folders.Store(filepath.Dir(path), followed)
+		folder = followed
+	}
+	path = filepath.Join(folder.(string), filepath.Base(path))
+	info, err := os.Lstat(path)
+	if err != nil || info.Mode()&fs.ModeSymlink == 0 {
+		return path, info, err
+	}
+	if path, err = filepath.EvalSymlinks(path); err != nil {
+		return "", nil, err
+	}
+	info, err = os.Stat(path)
+	return path, info, err
+}
+
+func (t *Tree) admit(path string) error {
+	inside, err := filepath.Rel(t.Root, path)
+	if err != nil || !filepath.IsLocal(inside) {
+		return ErrOutside
+	}
+	for part := range strings.SplitSeq(strings.ToLower(inside), string(filepath.Separator)) {
+		if part == ".git" || strings.HasPrefix(part, ".env") {
+			return ErrPrivate
+		}
+	}
+	return nil
+}
+
+// IsFile reports whether name is a regular file that may be read.
+func (t *Tree) IsFile(name string) bool {
+	_, info, err := t.Resolve(name)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// IsDir reports whether name is a folder that may be read.
+func (t *Tree) IsDir(name string) bool {
+	_, info, err := t.Resolve(name)
+	return err == nil && info.IsDir()
+}
+
+// ReadDir lists a folder, sorted by name.
+func (t *Tree) ReadDir(name string) ([]fs.DirEntry, error) {
+	path, _, err := t.Resolve(name)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := os.ReadDir(path)
+	return entries, cause(err)
+}
+
+// Read returns the bytes of a file of at most limit bytes. Its error leaves the name to the caller.
+func (t *Tree) Read(name string, limit int64) ([]byte, error) {
+	path, info, err := t.Resolve(name)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is not a regular file")
+	case info.Size() > limit:
+		return nil, fmt.Errorf("it is larger than the limit of %d MB", limit>>20)
+	}
+	data, err := os.ReadFile(path)
+	return data, cause(err)
+}
+
+// Copy writes a file of any size to w.
+func (t *Tree) Copy(w io.Writer, name string) error {
+	path, _, err := t.Resolve(name)
+	if err != nil {
+		return err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(w, file)
+	return errors.Join(err, file.Close())
+}
+
+// Asked returns every path looked up so far, found or not: what a watcher has to watch.
+func (t *Tree) Asked() []string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return slices.Sorted(maps.Keys(t.asked))
+}
+
+// cause drops the absolute path from an error, since problems carry their own file name.
+func cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
