@@ -23,3 +23,9 @@ func (ref *reference) files(s *site.Site) []output.File { return nil }
 func (ref *reference) slots(s *site.Site, page *site.Page, shown map[*site.Page]measure.Shown) (html, twin []string) {
 	return nil, nil
 }
+
+// referenceMemory keeps loaded specs and their pages between runs.
+type referenceMemory struct{}
+
+// doors returns the published specs, for llms.txt and the API catalog.
+func (ref *reference) doors(s *site.Site) []site.Door { return nil }
