@@ -1,4 +1,10 @@
 // Package output takes the files of a site to a folder, safely, or holds them for a server.
+//
+// A build renders what changed into OUT/.sitegen/stage, and touches nothing else until all of it
+// is there. One rename then publishes the new manifest as pending.json, and from that moment the
+// build counts as done: old files are removed, the stage is moved into place, and pending.json
+// becomes manifest.json. Whoever finds a pending manifest can finish those steps or read around
+// them, so a failed build leaves the last site whole and a killed one is mended by the next.
 package output
 
 import (
