@@ -1,0 +1,134 @@
+package templates
+
+import (
+	"fmt"
+	"html/template"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"sitegen/internal/diag"
+	"sitegen/internal/site"
+)
+
+// A frame is what the pages of one language share.
+type frame struct {
+	*theme
+	locale                       *site.Locale
+	data                         *siteData
+	head, header, footer, search template.HTML
+	navSize                      int
+	nav                          func() *navigation
+	key                          string // stands for all of the above
+	scratch                      digest
+}
+
+// siteData is what every template but page.html and redirect.html is given; they have it as .Site.
+type siteData struct {
+	Title, Description      string
+	Lang, Dir               string
+	Root, Home              string // the addresses of the site's root, ending in a slash, and of this language's home
+	Index                   string // this language's llms.txt
+	MCP                     string // "" where the host has no endpoint
+	Logo, LogoDark, Favicon string
+	Styles                  []string
+	Script, Dialog          string
+	Head                    template.HTML
+	Links                   []link
+	Doors                   []door
+	Words                   map[string]string
+}
+
+type link struct{ Title, URL string }
+
+type door struct{ Name, URL, Description string }
+
+func (t *theme) newFrame(locale *site.Locale) *frame {
+	f := &frame{theme: t, locale: locale, data: t.siteData(locale)}
+	f.head, f.header = t.render("head.html", f.data), t.render("header.html", f.data)
+	f.footer, f.search = t.render("footer.html", f.data), t.render("search.html", f.data)
+	f.nav = sync.OnceValue(func() *navigation { return newNavigation(f) })
+
+	// An owner's page.html may show any of the data, so all of it counts.
+	f.scratch.add(string(t.inputs.texts), fmt.Sprintf("%q", *f.data))
+	for _, other := range t.site.Locales {
+		f.scratch.add(other.Lang, other.Label, other.Prefix, direction(other))
+	}
+	f.digestNav(locale.Nav)
+	f.key = f.scratch.take()
+	return f
+}
+
+func (f *frame) digestNav(items []*site.NavItem) {
+	f.navSize += len(items)
+	for _, item := range items {
+		f.scratch.add(item.Title, item.Link)
+		if item.Page != nil {
+			f.scratch.add("page", item.Page.Path)
+		}
+		f.digestNav(item.Children)
+	}
+	f.scratch.add("end")
+}
+
+func (t *theme) siteData(locale *site.Locale) *siteData {
+	s := t.site
+	data := &siteData{
+		Title: s.Title, Description: s.Description, Lang: locale.Lang, Dir: direction(locale),
+		Root: s.Href(""), Home: s.Href(locale.Prefix), Index: s.Href(locale.Prefix + "llms.txt"),
+		Logo: t.assets.logo, LogoDark: t.assets.logoDark, Favicon: t.assets.favicon,
+		Styles: t.assets.styles, Script: t.assets.script, Dialog: t.assets.dialog,
+		Head: template.HTML(s.Config.Theme.Head), Words: t.words(locale),
+	}
+	for _, own := range s.Config.Theme.Links {
+		if strings.HasPrefix(own.URL, "/") && !strings.HasPrefix(own.URL, "//") {
+			own.URL = s.Base + own.URL
+		}
+		data.Links = append(data.Links, link(own))
+	}
+	for _, d := range s.Doors {
+		if !d.Owner && strings.HasSuffix(d.URL, "/mcp") {
+			data.MCP = d.URL
+		}
+		data.Doors = append(data.Doors, door{d.Name, d.URL, d.Description})
+	}
+	return data
+}
+
+func direction(locale *site.Locale) string {
+	if locale.RTL {
+		return "rtl"
+	}
+	return "ltr"
+}
+
+// words returns the theme's words: the owner's, else the language's, else the English ones.
+func (t *theme) words(locale *site.Locale) map[string]string {
+	words := map[string]string{}
+	language, _, _ := strings.Cut(strings.ToLower(locale.Lang), "-")
+	for _, name := range slices.Compact([]string{"en", language}) {
+		if text, err := embedded.ReadFile("words/" + name + ".toml"); err == nil {
+			_ = toml.Unmarshal(text, &words)
+		}
+	}
+	known := slices.Sorted(maps.Keys(words))
+	for name, word := range locale.Words {
+		if _, ok := words[name]; !ok {
+			pos := t.site.Config.Pos("locales." + strings.TrimSuffix(locale.Prefix, "/") + ".words." + name)
+			t.problems.Add(diag.New(diag.Mistake, pos, "the theme has no word %q", name).WithHint(nameHint(name, "words", known)))
+		}
+		words[name] = word
+	}
+	return words
+}
+
+// nameHint names the nearest of the known names, or else all of them.
+func nameHint(name, kind string, known []string) string {
+	if hint := diag.DidYouMean(name, known); hint != "" {
+		return hint
+	}
+	return "the " + kind + " are " + strings.Join(known, ", ")
+}
