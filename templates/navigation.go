@@ -130,7 +130,7 @@ func (n *navigation) writeList(m *markup, group *entry, branch []*entry, open bo
 
 func (n *navigation) writeMore(m *markup, group *entry, count int) {
 	if count > 0 {
-		m.add(`<li class="more"><a href="`, n.contents, "#", group.id, `">`, strings.ReplaceAll(n.more, "{count}", strconv.Itoa(count)), "</a></li>")
+		m.add(`<li class="more" data-count="`, strconv.Itoa(count), `"><a href="`, n.contents, "#", group.id, `">`, strings.ReplaceAll(n.more, "{count}", strconv.Itoa(count)), "</a></li>")
 	}
 }
 
