@@ -1,37 +1,20 @@
 package site
 
 import (
-	"context"
+	"cmp"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
 
 	"sitegen/internal/config"
 	"sitegen/internal/diag"
 	"sitegen/internal/markdown"
 	"sitegen/internal/source"
 )
-
-// A Layout is what a look at the site's folder finds, before any page is read.
-type Layout struct {
-	Content string // the folder of the pages, relative to the site's
-	Flavor  markdown.Flavor
-	Sources []Source
-}
-
-// A Source is a page on its way into the site.
-type Source struct {
-	File, Name string // as in Page
-	Doc        *markdown.Document
-}
-
-// Discover finds the pages. The absolute folder out, and any that built reports, is never entered.
-func Discover(tree *source.Tree, cfg *config.Config, out string, built func(dir string) bool) (*Layout, diag.List) {
-	return &Layout{Content: "."}, nil
-}
-
-// A History is what git knows of the pages.
-type History struct{}
-
-// ReadHistory asks git once. Without git or a repository the history is empty.
-func ReadHistory(ctx context.Context, tree *source.Tree, layout *Layout) *History { return &History{} }
 
 // Input is all that a site is assembled from.
 type Input struct {
@@ -44,5 +27,135 @@ type Input struct {
 	Parser  *markdown.Parser
 }
 
+// An assembler holds what is known of a site while it is put together.
+type assembler struct {
+	Input
+	site     *Site
+	problems diag.List
+	pageIndex
+	space     addressSpace
+	drafts    map[string]bool   // by file, and by each name that the navigation may know them by
+	missing   []config.NavEntry // entries that name no page
+	redirects redirectTable
+	repo      repository
+}
+
 // Assemble gives the pages their addresses and order, and resolves their links.
-func Assemble(in Input) (*Site, diag.List) { return &Site{Config: in.Config}, nil }
+func Assemble(in Input) (*Site, diag.List) {
+	a := &assembler{Input: in, site: newSite(in), drafts: map[string]bool{}, pageIndex: newPageIndex(len(in.Sources))}
+	a.repo = newRepository(in)
+	a.addLocales()
+	a.addPages()
+	a.nameSite()
+	a.addFallbacks()
+	a.collectRedirects()
+	for _, locale := range a.site.Locales {
+		a.arrange(locale)
+		a.site.Pages = append(a.site.Pages, locale.Pages...)
+	}
+	a.pairTranslations()
+	a.reserveAddresses()
+	a.resolveRedirects()
+	links := a.resolveLinks()
+	a.placeTwins()
+	a.fillTargets(links)
+	a.addHistory()
+	a.site.Doors = doors(a.site)
+	return a.site, a.problems
+}
+
+// newSite starts a site, with another tool's settings wherever the config has none.
+func newSite(in Input) *Site {
+	cfg, project := *in.Config, &in.Layout.project
+	if cfg.Pos("lang").Line == 0 {
+		cfg.Lang = cmp.Or(project.Lang, cfg.Lang)
+	}
+	cfg.Repo = cmp.Or(cfg.Repo, project.Repo)
+	s := &Site{Config: &cfg, Title: cmp.Or(cfg.Title, project.Title), Description: cmp.Or(cfg.Description, project.Description)}
+	s.Origin, s.Base = config.SplitURL(cfg.URL)
+	return s
+}
+
+// addPages makes a page of each source that is published.
+func (a *assembler) addPages() {
+	var pages []*Page
+	for _, source := range a.Sources {
+		page := &Page{File: source.File, Name: source.Name, Doc: source.Doc}
+		page.Locale, page.stem = a.localeOf(stem(normal(source.Name)))
+		if meta := &page.Doc.Meta; meta.Draft || a.Layout.Flavor == markdown.Hugo && slices.Contains(meta.Fields["headless"], "true") {
+			a.drafts[normal(page.File)], a.drafts[page.key()], a.drafts[a.id(page)] = true, true, true
+			a.drafts[strings.TrimSuffix(a.address(page), "/")] = true
+			continue
+		}
+		pages = append(pages, page)
+	}
+	a.markIndexes(pages)
+	for _, page := range pages {
+		page.Path, page.Title, page.Description = a.address(page), page.Doc.Title, page.Doc.Description
+		page.Updated, page.EditURL = page.Doc.Meta.Updated, a.repo.editURL(page.File)
+		for _, name := range a.Config.Fields {
+			if values := page.Doc.Meta.Fields[name]; len(values) > 0 {
+				page.Fields = append(page.Fields, Field{name, values})
+			}
+		}
+		a.add(page)
+	}
+}
+
+// add publishes a page, unless its address cannot be had.
+func (a *assembler) add(page *Page) {
+	if other := a.byPath[strings.TrimSuffix(page.Path, "/")]; other != nil {
+		a.problems.Add(collision(page.Path, page.origin(), other.origin()))
+		return
+	}
+	if !isPublishable(page.Path) {
+		a.problems.Add(diag.New(diag.Mistake, diag.Pos{File: page.origin(), Line: page.Doc.Meta.Lines["slug"]},
+			"%q cannot be an address", "/"+page.Path).WithHint(addressHint))
+		return
+	}
+	page.HTMLFile, page.href = page.Path+"index.html", a.site.Href(page.Path)
+	page.anchors = sync.OnceValue(func() *anchorSet { return newAnchorSet(page.Doc) })
+	page.Locale.Pages = append(page.Locale.Pages, page)
+	a.register(page)
+}
+
+// nameSite lets the home page speak for a site that has no title or description.
+func (a *assembler) nameSite() {
+	s := a.site
+	if home := a.byPath[""]; home != nil {
+		s.Title, s.Description = cmp.Or(s.Title, home.Title), cmp.Or(s.Description, home.Description)
+	}
+	s.Title = cmp.Or(s.Title, filepath.Base(a.Tree.Dir))
+}
+
+// key returns the page's name among all locales' pages, without the extension.
+func (p *Page) key() string { return p.Locale.Prefix + p.stem }
+
+// origin names the page in a problem.
+func (p *Page) origin() string { return cmp.Or(p.File, "the generated page "+p.Name) }
+
+// defaultTitle returns the title of a page that gives itself none.
+func (a *assembler) defaultTitle(page *Page) string {
+	name := page.stem
+	if page.index {
+		name = parent(name)
+	}
+	if name == "" {
+		return a.site.Title
+	}
+	return titleOf(path.Base(name))
+}
+
+// sideBySide calls do with each number below n, on every core.
+func sideBySide(n int, do func(i int)) {
+	var next atomic.Int64
+	var group sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		group.Go(func() {
+			for i := int(next.Add(1)); i <= n; i = int(next.Add(1)) {
+				do(i - 1)
+			}
+		})
+	}
+	group.Wait()
+}

@@ -5,7 +5,6 @@
 package site
 
 import (
-	"net/url"
 	"time"
 
 	"sitegen/internal/config"
@@ -29,7 +28,7 @@ type Site struct {
 
 // Href returns the escaped, root-relative address of a path.
 func (s *Site) Href(path string) string {
-	return s.Base + (&url.URL{Path: "/" + path}).EscapedPath()
+	return s.Base + escapePath(path)
 }
 
 // URL returns the absolute address of a path, or Href where the site has no url.
@@ -44,6 +43,9 @@ type Locale struct {
 	Home        *Page
 	Pages       []*Page
 	Nav         []*NavItem
+
+	folder  string            // where its sources are; the default language may have one too
+	written []config.NavEntry // its own navigation, if the owner wrote one
 }
 
 // A NavItem is an entry of the navigation: a page, a group, both, or a link elsewhere.
@@ -75,6 +77,12 @@ type Page struct {
 	Translations []*Page  // this page in each locale, itself included; nil with one locale
 	Nav          *NavItem // nil outside the navigation
 	Prev, Next   *Page
+
+	stem       string // Name within its locale, without the extension
+	index      bool   // whether it is its folder's page
+	listing    bool   // whether it is a generated list of a folder's pages
+	href, twin string // its escaped addresses
+	anchors    func() *anchorSet
 }
 
 // A Field is a front matter value that the config publishes.

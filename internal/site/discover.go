@@ -1,0 +1,168 @@
+package site
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"sitegen/internal/config"
+	"sitegen/internal/diag"
+	"sitegen/internal/markdown"
+	"sitegen/internal/site/foreign"
+	"sitegen/internal/source"
+)
+
+// A Layout is what a look at the site's folder finds, before any page is read.
+type Layout struct {
+	Content string // the folder of the pages, relative to the site's
+	Flavor  markdown.Flavor
+	Sources []Source
+
+	project    foreign.Project
+	static     []Asset
+	files      map[string]Asset            // the other files among the pages, which a link publishes
+	categories map[string]foreign.Category // by folder among the pages
+	listings   sync.Map                    // a generated page's name → its last parsedListing
+}
+
+// A Source is a page on its way into the site.
+type Source struct {
+	File, Name string // as in Page
+	Doc        *markdown.Document
+}
+
+// Discover finds the pages. The absolute folder out, and any that built reports, is never entered.
+func Discover(tree *source.Tree, cfg *config.Config, out string, built func(dir string) bool) (*Layout, diag.List) {
+	project, problems := foreign.Detect(tree, cfg.Content)
+	if _, err := tree.ReadDir(project.Content); err != nil {
+		return nil, append(problems, diag.New(diag.Mistake, cfg.Pos("content"), "cannot read the folder of the pages, %s: %v", project.Content, err))
+	}
+	if resolved, err := filepath.EvalSymlinks(out); out != "" && err == nil {
+		out = resolved
+	}
+	w := &walker{tree: tree, problems: problems, output: func(dir string) bool { return dir == out || built(dir) }}
+	l := &Layout{
+		Content: project.Content, Flavor: project.Flavor, project: *project,
+		files: map[string]Asset{}, categories: map[string]foreign.Category{},
+	}
+	static := slices.Compact(append([]string{"static"}, project.Static...))
+	l.findStatic(w, static)
+	for _, mount := range l.mounts() {
+		l.findPages(w, mount, append(static, "templates"))
+	}
+	if len(l.Sources) == 0 && len(cfg.OpenAPI) == 0 {
+		w.problems.Add(diag.New(diag.Mistake, diag.Pos{}, "no page in %s", filepath.Join(tree.Dir, l.Content)).
+			WithHint("pages are .md or .mdx files; sitegen init starts a site"))
+	}
+	return l, w.problems
+}
+
+func (l *Layout) mounts() []foreign.Mount {
+	return append([]foreign.Mount{{Dir: l.Content}}, l.project.Mounts...)
+}
+
+// findStatic lists the files that are published as they are. Of two with one path, the first folder's counts.
+func (l *Layout) findStatic(w *walker, folders []string) {
+	forHosts := []string{".well-known", ".nojekyll", ".htaccess", ".domains", ".assetsignore"}
+	seen := map[string]bool{}
+	for _, folder := range folders {
+		if folder == l.Content || !w.tree.IsDir(folder) {
+			continue
+		}
+		w.walk(folder, func(file string, _ bool) bool {
+			name := path.Base(file)
+			return name[0] != '.' || slices.Contains(forHosts, name)
+		}, func(file, name string) {
+			if !seen[name] {
+				seen[name], l.static = true, append(l.static, Asset{Path: name, File: file})
+			}
+		})
+	}
+}
+
+// findPages lists a folder's pages, and the other files that they may link to.
+func (l *Layout) findPages(w *walker, mount foreign.Mount, apart []string) {
+	w.walk(mount.Dir, func(file string, folder bool) bool {
+		name := path.Base(file)
+		if folder {
+			return name[0] != '.' && name[0] != '_' && name != "node_modules" && !slices.Contains(apart, file)
+		}
+		return name[0] != '.' && name[0] != '_' && name != config.FileName ||
+			isPage(name) && strings.EqualFold(stem(name), "_index") || foreign.IsCategory(name)
+	}, func(file, name string) {
+		switch {
+		case l.project.Exclude.Match(name):
+		case isPage(name):
+			l.Sources = append(l.Sources, Source{File: file, Name: mount.Prefix + name})
+		case foreign.IsCategory(path.Base(name)):
+			category, problems := foreign.ReadCategory(w.tree, file)
+			l.categories[normal(parent(mount.Prefix+name))] = category
+			w.problems.Add(problems...)
+		default:
+			l.files[normal(file)] = Asset{Path: normal(mount.Prefix + name), File: file}
+		}
+	})
+}
+
+// maxLinkedFolders bounds the symlinks on one path, so that they cannot multiply the pages without end.
+const maxLinkedFolders = 2
+
+// A walker visits the files of folders in order, through the symlinks that stay in the repository.
+type walker struct {
+	tree     *source.Tree
+	output   func(dir string) bool
+	problems diag.List
+}
+
+// walk calls found with each file that is wanted, and with its name within top.
+func (w *walker) walk(top string, wanted func(file string, folder bool) bool, found func(file, name string)) {
+	var enter func(dir, prefix string, above []string, links int)
+	enter = func(dir, prefix string, above []string, links int) {
+		resolved, _, _ := w.tree.Resolve(dir)
+		if dir != top && (w.output(resolved) || slices.Contains(above, resolved)) {
+			return
+		}
+		entries, err := w.tree.ReadDir(dir)
+		if err != nil {
+			w.problems.Add(diag.New(diag.Mistake, diag.Pos{File: dir}, "cannot be read: %v", err))
+		}
+		if dir != top && slices.ContainsFunc(entries, marksInstalled) {
+			return
+		}
+		for _, entry := range entries {
+			file, mode, links := path.Join(dir, entry.Name()), entry.Type(), links
+			if mode&fs.ModeSymlink != 0 && wanted(file, false) {
+				mode, links = w.follow(file), links+1
+			}
+			switch {
+			case !wanted(file, mode.IsDir()):
+			case mode.IsDir() && links <= maxLinkedFolders:
+				enter(file, prefix+entry.Name()+"/", append(above, resolved), links)
+			case mode.IsRegular():
+				found(file, prefix+entry.Name())
+			}
+		}
+	}
+	enter(top, "", nil, 0)
+}
+
+// follow returns the mode of what a symlink leads to.
+func (w *walker) follow(link string) fs.FileMode {
+	_, info, err := w.tree.Resolve(link)
+	if err == nil {
+		return info.Mode()
+	}
+	if isPage(link) || !errors.Is(err, fs.ErrNotExist) {
+		w.problems.Add(diag.New(diag.Flaw, diag.Pos{File: link}, "this symlink is not followed: %v", err))
+	}
+	return fs.ModeSymlink
+}
+
+// marksInstalled reports whether an entry marks its folder as a Python environment or a tool's cache.
+func marksInstalled(entry fs.DirEntry) bool {
+	return entry.Name() == "pyvenv.cfg" || entry.Name() == "CACHEDIR.TAG"
+}

@@ -1,0 +1,153 @@
+package site
+
+import (
+	"cmp"
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"sitegen/internal/markdown"
+	"sitegen/internal/site/foreign"
+)
+
+// A node is a folder or a page in the tree of one locale's sources.
+type node struct {
+	name     string // within the locale
+	page     *Page  // a folder's is nil where a redirect has its address
+	category foreign.Category
+	children []*node
+}
+
+// A folderTree holds a locale's folders by name; "" is the top.
+type folderTree map[string]*node
+
+// folder returns the node of a folder, which it adds with those above it if need be.
+func (t folderTree) folder(name string) *node {
+	if t[name] == nil {
+		t[name] = &node{name: name}
+		if name != "" {
+			above := t.folder(parent(name))
+			above.children = append(above.children, t[name])
+		}
+	}
+	return t[name]
+}
+
+// folders returns a locale's pages as a sorted tree, and adds a page for each folder that has none.
+func (a *assembler) folders(locale *Locale) folderTree {
+	tree := folderTree{}
+	top := tree.folder("")
+	for _, page := range locale.Pages {
+		if !page.hidden() {
+			tree.folder(parent(page.stem))
+		}
+	}
+	leads := map[*Page]bool{}
+	for name, folder := range tree {
+		folder.category = cmp.Or(a.Layout.categories[within(locale.folder, name)], a.Layout.categories[within(a.site.Locales[0].folder, name)])
+		folder.page = a.folderPage(locale, folder)
+		leads[folder.page] = true
+	}
+	for _, page := range locale.Pages {
+		if !leads[page] && !page.hidden() {
+			folder := tree[parent(page.stem)]
+			folder.children = append(folder.children, &node{name: page.stem, page: page})
+		}
+	}
+	a.complete(locale, top)
+	locale.Home = top.page
+	return tree
+}
+
+// folderPage returns the page that the owner wrote for a folder, if any.
+func (a *assembler) folderPage(locale *Locale, folder *node) *Page {
+	name := strings.TrimSuffix(locale.Prefix+folder.name, "/")
+	atAddress := a.byPath[strings.TrimSuffix(locale.Prefix+a.folderAddress(folder.name), "/")]
+	if folder.name == "" {
+		return atAddress
+	}
+	if id := folder.category.Page; id != "" {
+		if page := cmp.Or(a.page(locale.Prefix+id), a.page(within(locale.Prefix+a.folderAddress(folder.name), id))); page != nil {
+			return page
+		}
+	}
+	if index := a.byAlias[name]; index != nil && index.index {
+		return index
+	}
+	return atAddress
+}
+
+// complete sorts what is in a folder and gives it a page, from the bottom up.
+func (a *assembler) complete(locale *Locale, folder *node) {
+	type place struct {
+		order float64
+		key   string
+	}
+	places := make(map[*node]place, len(folder.children))
+	for _, child := range folder.children {
+		if child.page == nil || child.children != nil {
+			a.complete(locale, child)
+		}
+		places[child] = place{a.order(child), sortKey(path.Base(child.name))}
+	}
+	slices.SortStableFunc(folder.children, func(m, n *node) int {
+		p, q := places[m], places[n]
+		return cmp.Or(cmp.Compare(p.order, q.order), cmp.Compare(p.key, q.key))
+	})
+	if folder.page != nil {
+		return
+	}
+	address := locale.Prefix + asFolder(cmp.Or(folder.category.Slug, a.folderAddress(folder.name)))
+	if name := strings.TrimSuffix(address, "/"); folder.name != "" && (a.byPath[name] != nil || a.redirects.byFrom[name] != nil) {
+		return
+	}
+	name := within(folder.name, "index")
+	folder.page = &Page{
+		Name: locale.Prefix + name + ".md", Path: address, Doc: &markdown.Document{}, Locale: locale,
+		Title: folder.category.Label, Description: folder.category.Description, stem: name, index: true, listing: true,
+	}
+	a.add(folder.page)
+}
+
+// order returns a node's place among its siblings. A translation that names none takes the original's.
+func (a *assembler) order(n *node) float64 {
+	order := n.category.Order
+	if order == nil && n.page != nil {
+		order = n.page.Doc.Meta.Order
+		if original := a.translation(n.page, a.site.Locales[0]); order == nil && original != nil {
+			order = original.Doc.Meta.Order
+		}
+	}
+	if order == nil {
+		return math.Inf(1)
+	}
+	return *order
+}
+
+// hidden reports whether the folders' navigation leaves the page out.
+func (p *Page) hidden() bool { return p.Doc.Meta.Hidden || p.stem == "404" }
+
+// label returns a node's text in the navigation.
+func (a *assembler) label(n *node) string {
+	if n.page == nil {
+		return cmp.Or(n.category.Label, titleOf(path.Base(n.name)))
+	}
+	return cmp.Or(n.category.Label, n.page.Doc.Meta.NavTitle, n.page.Title, a.defaultTitle(n.page))
+}
+
+// items returns the navigation of what is in a folder.
+func (a *assembler) items(folder *node) (items []*NavItem) {
+	for _, child := range folder.children {
+		items = append(items, a.item(child))
+	}
+	return items
+}
+
+func (a *assembler) item(n *node) *NavItem {
+	item := &NavItem{Title: a.label(n), Children: a.items(n)}
+	if n.page != nil && !n.page.hidden() {
+		item.Page = n.page
+	}
+	return item
+}
