@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -43,6 +44,21 @@ type Report struct {
 	PostOnly  bool      `json:"post_only"` // Streamable HTTP that refuses a GET with 405
 	Sessions  bool      `json:"sessions"`  // calls are tied to a session id or to a stream
 	Evidence  []string  `json:"evidence"`  // a line for each request, in order
+}
+
+// Verdict says in one line what the report came to.
+func (r Report) Verdict() string {
+	verdict := string(r.Transport)
+	if r.PostOnly {
+		verdict += ", POST only"
+	}
+	if r.Sessions {
+		verdict += ", with sessions"
+	}
+	if len(r.Versions) > 0 {
+		verdict += " (" + strings.Join(r.Versions, ", ") + ")"
+	}
+	return verdict
 }
 
 // An inspection gathers the report of one endpoint.

@@ -38,6 +38,7 @@ export async function search(query, { lang = "", limit = 10 } = {}) {
   for (const { rarity, variants } of matches) {
     for (const { term } of variants) rarities.set(term, Math.max(rarities.get(term) ?? 0, rarity));
   }
+  /** @type {Result[]} */
   const results = [];
   while (results.length < limit && ranked.length) {
     const sections = await Promise.all(ranked.splice(0, limit - results.length).map((n) => index.section(n)));
