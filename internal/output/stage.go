@@ -95,13 +95,17 @@ func (s *stager) record(count *int, entries ...entry) {
 
 // fail notes that a file could not be rendered. The build goes on, to find the other such files.
 func (s *stager) fail(path string, err error) {
-	problem, ok := errors.AsType[diag.Problem](err)
-	if !ok {
-		problem = diag.New(diag.Mistake, diag.Pos{}, "cannot make %s: %v", path, err)
-	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.problems.Add(problem)
+	s.problems.Add(Problem(path, err))
+}
+
+// Problem words the error of a file's Write.
+func Problem(path string, err error) diag.Problem {
+	if problem, ok := errors.AsType[diag.Problem](err); ok {
+		return problem
+	}
+	return diag.New(diag.Mistake, diag.Pos{}, "cannot make %s: %v", path, err)
 }
 
 // A worker stages one file at a time, and is the writer that the file is rendered to.

@@ -1,0 +1,148 @@
+package serve
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"html"
+	"io/fs"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"sitegen/internal/mdtext"
+	"sitegen/internal/negotiate"
+	"sitegen/internal/output"
+)
+
+// notFound answers 404 in the form asked for. It never repeats the address, which anyone can choose.
+func (b *build) notFound(x *exchange) error {
+	form := negotiate.HTML
+	var near []*output.Page
+	if b.host.Negotiates() {
+		address, userAgent := x.request.URL.Path, x.header("User-Agent")
+		form = cmp.Or(negotiate.Label(negotiate.Asked(address), userAgent), negotiate.Choose(x.header("Accept"), userAgent), negotiate.Text)
+		near = b.near(strings.TrimPrefix(address, b.basePath))
+		x.Header().Set("Vary", negotiate.VaryNegotiated)
+	}
+	var body []byte
+	switch form {
+	case negotiate.HTML:
+		page, err := b.Read("404.html")
+		if errors.Is(err, fs.ErrNotExist) {
+			page = []byte("<!doctype html><title>Page not found</title><h1>Page not found</h1>")
+		} else if err != nil {
+			return err
+		}
+		body = b.missingHTML(page, near)
+	case negotiate.JSON:
+		body = b.missingJSON(near)
+	default:
+		body = b.missingMarkdown(near)
+	}
+	if form != negotiate.HTML {
+		x.Header().Set("Access-Control-Allow-Origin", "*")
+	}
+	x.form = form.String()
+	x.send(http.StatusNotFound, form.ContentType(), body)
+	return nil
+}
+
+func (b *build) missingHTML(page []byte, near []*output.Page) []byte {
+	if len(near) > 0 {
+		list := `<ul class="near-pages">`
+		for _, p := range near {
+			list += fmt.Sprintf(`<li><a href="%s">%s</a></li>`, html.EscapeString(b.href(p.Path)), html.EscapeString(p.Title))
+		}
+		page = insert(page, list+"</ul>", "</article>", "</main>", "</body>")
+	}
+	if b.id != "" {
+		page = withLiveScript(page, b.id)
+	}
+	return page
+}
+
+// insert puts markup before the first of the end tags that the page has, or else at its end.
+func insert(page []byte, markup string, endTags ...string) []byte {
+	at := len(page)
+	for _, tag := range endTags {
+		if i := bytes.LastIndex(page, []byte(tag)); i >= 0 {
+			at = i
+			break
+		}
+	}
+	return slices.Concat(page[:at], []byte(markup), page[at:])
+}
+
+func (b *build) missingMarkdown(near []*output.Page) []byte {
+	link := func(text, file string) string { return mdtext.Link(text, b.origin+b.href(file)) }
+	text := "# Page not found\n\nEvery page is listed in " + link("llms.txt", "llms.txt") + " and " + link("sitemap.md", "sitemap.md") + ".\n"
+	if len(near) > 0 {
+		text += "\nThese have a similar address:\n\n"
+	}
+	for _, p := range near {
+		text += "- " + link(p.Title, p.Markdown) + "\n"
+	}
+	return []byte(text)
+}
+
+func (b *build) missingJSON(near []*output.Page) []byte {
+	type suggestion struct {
+		URL   string `json:"url"`
+		Title string `json:"title"`
+	}
+	answer := struct {
+		Error       string       `json:"error"`
+		Index       string       `json:"index"`
+		Suggestions []suggestion `json:"suggestions"`
+	}{"page not found", b.origin + b.href("documents.json"), []suggestion{}}
+	for _, p := range near {
+		answer.Suggestions = append(answer.Suggestions, suggestion{b.origin + b.href(p.Path), p.Title})
+	}
+	body, _ := json.Marshal(answer) // strings cannot fail
+	return append(body, '\n')
+}
+
+// near returns the pages whose last name is like the address's, the likest whole path first.
+func (b *build) near(address string) []*output.Page {
+	const longest, most = 200, 5
+	if len(address) > longest {
+		return nil
+	}
+	stem := address
+	for _, alias := range negotiate.Aliases() {
+		if cut, ok := strings.CutSuffix(address, alias.Suffix); ok && len(cut) < len(stem) {
+			stem = cut
+		}
+	}
+	stem = strings.ToLower(strings.Trim(stem, "/"))
+	name := path.Base(stem)
+	typos := max(1, len(name)/3)
+
+	type candidate struct {
+		page     *output.Page
+		distance int
+	}
+	var found []candidate
+	for i := range b.Index.Pages {
+		page := &b.Index.Pages[i]
+		other := strings.ToLower(strings.TrimSuffix(page.Path, "/"))
+		otherName := path.Base(other)
+		shorter, longer := min(len(name), len(otherName)), max(len(name), len(otherName))
+		if shorter >= 4 && (strings.Contains(otherName, name) || strings.Contains(name, otherName)) ||
+			longer-shorter <= typos && levenshtein.ComputeDistance(name, otherName) <= typos+min(1, shorter/4) {
+			found = append(found, candidate{page, levenshtein.ComputeDistance(stem, other)})
+		}
+	}
+	slices.SortStableFunc(found, func(a, b candidate) int { return a.distance - b.distance })
+	var pages []*output.Page
+	for _, c := range found[:min(most, len(found))] {
+		pages = append(pages, c.page)
+	}
+	return pages
+}

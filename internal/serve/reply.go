@@ -1,0 +1,175 @@
+package serve
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"maps"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/andybalholm/brotli"
+	"github.com/klauspost/compress/gzip"
+	"github.com/zeebo/xxh3"
+
+	"sitegen/internal/memo"
+	"sitegen/internal/negotiate"
+	"sitegen/internal/output"
+)
+
+const (
+	replyBudget   = 32 << 20 // bytes of prepared replies that a build keeps
+	largestReply  = 2 << 20  // a larger file is streamed
+	replyOverhead = 1500     // what a reply's headers take, roughly
+	smallestZip   = 256
+)
+
+// A variant is one way to send one file.
+type variant struct {
+	file       string
+	page       *output.Page   // nil unless the file is a form of one
+	form       negotiate.Form // None for a file of any other type
+	negotiated bool
+}
+
+// A reply is a variant in one encoding, with all its headers, ready to send again and again.
+type reply struct {
+	header http.Header
+	body   []byte
+	large  *output.Content // in place of body
+}
+
+func (b *build) serve(x *exchange, v variant) error {
+	if !readOnly(x) {
+		return nil
+	}
+	x.form = cmp.Or(v.form.String(), "file")
+	accepted, ranged := x.header("Accept-Encoding"), x.header("Range") != ""
+	if ranged { // a range counts the file's own bytes
+		accepted = ""
+	}
+	encoding := negotiate.Encoding(accepted, true)
+	key := v.form.String() + " " + strconv.FormatBool(v.negotiated) + " " + encoding + " " + v.file
+	r, err := b.replies.Get(key, func() (*reply, int, error) { return b.prepare(v, encoding) })
+	if err != nil {
+		return err
+	}
+	header := x.Header()
+	maps.Copy(header, r.header)
+	switch {
+	case r.large != nil:
+		stream(x, r.large, negotiate.Encoding(accepted, false) == "gzip")
+	case ranged || x.header("If-None-Match") != "" || x.header("If-Match") != "":
+		http.ServeContent(x, x.request, "", time.Time{}, bytes.NewReader(r.body))
+	default:
+		_, _ = x.Write(r.body)
+	}
+	return nil
+}
+
+func (b *build) prepare(v variant, encoding string) (r *reply, size int, err error) {
+	content, err := b.Open(v.file)
+	if err != nil {
+		return nil, 0, err
+	}
+	r = &reply{header: b.headers(v, content), body: content.Bytes}
+	tag := content.Hash
+	if v.form == negotiate.Text {
+		tag += "-text"
+	}
+	if content.Size >= largestReply {
+		r.header.Set("Etag", `"`+tag+`"`)
+		return &reply{header: r.header, large: content}, memo.Forget, nil
+	}
+	if b.id != "" && v.form == negotiate.HTML {
+		r.body = withLiveScript(r.body, b.id)
+		tag = strconv.FormatUint(xxh3.Hash(r.body), 16)
+	}
+	if encoding != "" && len(r.body) >= smallestZip && negotiate.Compressible(r.header.Get("Content-Type")) {
+		r.body, tag = compress(r.body, encoding), tag+"-"+encoding
+		r.header.Set("Content-Encoding", encoding)
+	}
+	r.header.Set("Etag", `"`+tag+`"`)
+	r.header.Set("Content-Length", strconv.Itoa(len(r.body)))
+	if content.Edited {
+		return r, memo.Forget, nil
+	}
+	return r, cap(r.body) + replyOverhead, nil
+}
+
+// headers returns what does not depend on the encoding.
+func (b *build) headers(v variant, content *output.Content) http.Header {
+	contentType := cmp.Or(v.form.ContentType(), negotiate.ContentType(v.file))
+	if contentType == "" {
+		start, _ := io.ReadAll(io.LimitReader(content.Reader(), 512))
+		contentType = http.DetectContentType(start)
+	}
+	header := http.Header{"Content-Type": {contentType}, "Accept-Ranges": {"bytes"}, "Cache-Control": {negotiate.CacheDefault}}
+	if negotiate.Compressible(contentType) {
+		header.Set("Vary", negotiate.VaryCompressed)
+	}
+	if !b.host.Negotiates() {
+		return header
+	}
+	secure(header)
+	if v.form != negotiate.HTML {
+		header.Set("Access-Control-Allow-Origin", "*")
+	}
+	switch {
+	case v.negotiated:
+		header.Set("Vary", negotiate.VaryNegotiated)
+		if v.form != negotiate.HTML {
+			header.Set("Cache-Control", negotiate.CachePrivate)
+		}
+	case v.form == negotiate.Markdown, v.form == negotiate.Text:
+		header.Set("Vary", negotiate.VaryMarkdown)
+	case strings.HasPrefix(v.file, negotiate.ImmutableDir):
+		header.Set("Cache-Control", negotiate.CacheImmutable)
+	}
+	if v.page != nil && v.form == negotiate.HTML {
+		header.Set("Link", "<"+b.origin+b.href(v.page.Markdown)+`>; rel="alternate"; type="text/markdown", <`+
+			b.origin+b.href(v.page.JSON)+`>; rel="alternate"; type="application/json"`)
+	} else if v.page != nil {
+		header.Set("Link", "<"+b.origin+b.href(v.page.Path)+`>; rel="canonical"`)
+	}
+	return header
+}
+
+func compress(body []byte, encoding string) []byte {
+	var out bytes.Buffer
+	var w io.WriteCloser
+	if encoding == "br" {
+		w = brotli.NewWriterOptions(&out, brotli.WriterOptions{Quality: 5, LGWin: 18})
+	} else {
+		w = gzip.NewWriter(&out)
+	}
+	_, _ = w.Write(body) // a buffer takes all
+	_ = w.Close()
+	return bytes.Clone(out.Bytes())
+}
+
+// stream sends a file that is too large to prepare, and compresses it on the way.
+func stream(x *exchange, content *output.Content, gzipped bool) {
+	header := x.Header()
+	if !gzipped || !negotiate.Compressible(header.Get("Content-Type")) {
+		http.ServeContent(x, x.request, "", time.Time{}, content.Reader())
+		return
+	}
+	header.Set("Etag", strings.TrimSuffix(header.Get("Etag"), `"`)+`-gzip"`)
+	header.Set("Content-Encoding", "gzip")
+	zipper, _ := gzip.NewWriterLevel(x, gzip.BestSpeed) // only an unknown level fails
+	http.ServeContent(bodyWriter{x, zipper}, x.request, "", time.Time{}, content.Reader())
+	if x.status == http.StatusOK && x.request.Method == http.MethodGet {
+		_ = zipper.Close()
+	}
+}
+
+// A bodyWriter is a response whose body takes another way.
+type bodyWriter struct {
+	http.ResponseWriter
+	body io.Writer
+}
+
+func (w bodyWriter) Write(p []byte) (int, error) { return w.body.Write(p) }
