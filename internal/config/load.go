@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"iter"
 	"reflect"
 	"strconv"
 	"strings"
@@ -39,7 +40,10 @@ func Load(tree *source.Tree, flags Flags) (*Config, diag.List) {
 	} else if err != nil {
 		return nil, diag.List{TOMLProblem(err, diag.Pos{File: FileName})}
 	}
-	c.lines = keyLines(text)
+	c.lines = map[string]int{}
+	for entry := range TOMLEntries(text) {
+		c.lines[entry.Key] = entry.Line
+	}
 	c.URL, c.Host = cmp.Or(flags.URL, c.URL), cmp.Or(Host(flags.Host), c.Host)
 	problems.Add(c.check(flags)...)
 	return c, problems
@@ -111,31 +115,40 @@ func keysOf(table reflect.Type, key string) (known []string, inner reflect.Type)
 	return known, inner
 }
 
-// keyLines maps each dotted key to its line. A table in an array is named by its number.
-func keyLines(text []byte) map[string]int {
-	lines, counts := map[string]int{}, map[string]int{}
-	var parser unstable.Parser
-	table, line, counted := "", 1, 0
-	for parser.Reset(text); parser.NextExpression(); {
-		expr := parser.Expression()
-		var parts []string
-		for keys := expr.Key(); keys.Next(); {
-			parts = append(parts, string(keys.Node().Data))
-			offset := int(keys.Node().Raw.Offset)
-			line, counted = line+bytes.Count(text[counted:offset], []byte("\n")), offset
+// A TOMLEntry is a key or a table. A table in an array is named by its number: "openapi.0.spec".
+type TOMLEntry struct {
+	Key   string
+	Line  int
+	Value *unstable.Node // nil for a table; good only until the next entry
+}
+
+// TOMLEntries yields the entries of valid TOML with their lines and their values as typed.
+func TOMLEntries(text []byte) iter.Seq[TOMLEntry] {
+	return func(yield func(TOMLEntry) bool) {
+		var parser unstable.Parser
+		table, line, counted, counts := "", 1, 0, map[string]int{}
+		for parser.Reset(text); parser.NextExpression(); {
+			expr := parser.Expression()
+			var parts []string
+			for keys := expr.Key(); keys.Next(); {
+				parts = append(parts, string(keys.Node().Data))
+				offset := int(keys.Node().Raw.Offset)
+				line, counted = line+bytes.Count(text[counted:offset], []byte("\n")), offset
+			}
+			entry := TOMLEntry{Key: strings.Join(parts, "."), Line: line}
+			switch expr.Kind {
+			case unstable.ArrayTable:
+				counts[entry.Key]++
+				entry.Key += "." + strconv.Itoa(counts[entry.Key]-1)
+				table = entry.Key + "."
+			case unstable.Table:
+				table = entry.Key + "."
+			default:
+				entry.Key, entry.Value = table+entry.Key, expr.Value()
+			}
+			if !yield(entry) {
+				return
+			}
 		}
-		key := strings.Join(parts, ".")
-		switch expr.Kind {
-		case unstable.ArrayTable:
-			counts[key]++
-			key += "." + strconv.Itoa(counts[key]-1)
-			table = key + "."
-		case unstable.Table:
-			table = key + "."
-		default:
-			key = table + key
-		}
-		lines[key] = line
 	}
-	return lines
 }

@@ -58,6 +58,10 @@ type Document struct {
 	Math        bool      // whether the page needs the math script
 	Diagrams    bool      // whether the page needs the diagram script
 	Hash        string    // of the text with its includes
+
+	html, twin string      // the two forms, with holes
+	code       []codeBlock // highlighted only when the HTML is asked for
+	written    []string    // each link's own bytes
 }
 
 // FrontMatter is what a page says about itself, under whichever name its dialect uses.
@@ -71,8 +75,10 @@ type FrontMatter struct {
 	Updated  time.Time // last_updated, lastmod, lastUpdated, date; zero if none
 	Home     bool      // a landing page: layout: home, template: splash; its hero is part of the body
 
-	// Fields holds each top-level key whose value is text or a list of texts, as typed.
+	// Fields holds each top-level key whose value is text or a list of texts, as typed. Keys are in lower case.
 	Fields map[string][]string
+	// Lists holds the keys of Fields that were typed as lists.
+	Lists map[string]bool
 	// Lines holds the line of each top-level key.
 	Lines map[string]int
 }
@@ -118,6 +124,8 @@ type Fill struct {
 	Probes []string // ready HTML or ready Markdown, by the form asked for
 	Slots  []string // likewise
 	Values []string // plain text, escaped here
+
+	Callouts map[string]string // the title of a "note", "tip", … that has none, if not the English one
 }
 
 // A Twin is a page's body in plain Markdown, without front matter or title.

@@ -18,10 +18,11 @@ import (
 	"sync"
 )
 
-// ErrOutside and ErrPrivate are the reasons a name is refused.
+// The reasons that a file is refused.
 var (
-	ErrOutside = errors.New("it lies outside the site's repository")
-	ErrPrivate = errors.New(".git and .env files are never read")
+	ErrOutside  = errors.New("it lies outside the site's repository")
+	ErrPrivate  = errors.New(".git and .env files are never read")
+	ErrTooLarge = errors.New("it is larger than the limit")
 )
 
 // A Tree is a site's folder within its repository. It is safe for concurrent use.
@@ -143,7 +144,7 @@ func (t *Tree) Read(name string, limit int64) ([]byte, error) {
 	case !info.Mode().IsRegular():
 		return nil, errors.New("it is not a regular file")
 	case info.Size() > limit:
-		return nil, fmt.Errorf("it is larger than the limit of %d MB", limit>>20)
+		return nil, fmt.Errorf("%w of %d MB", ErrTooLarge, limit>>20)
 	}
 	data, err := os.ReadFile(path)
 	return data, cause(err)

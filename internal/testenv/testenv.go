@@ -29,7 +29,9 @@ func Root() string {
 func Shared(t testing.TB, name string) string {
 	t.Helper()
 	path := filepath.Join(Root(), "..", "shared", name)
-	if _, err := os.Stat(path); err != nil {
+	if _, err := os.Stat(path); err != nil && os.Getenv("GITHUB_ACTIONS") != "" {
+		t.Skip("../shared is not part of the repository")
+	} else if err != nil {
 		missing(t, "../shared/"+name)
 	}
 	return path

@@ -1,0 +1,250 @@
+package markdown
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/text"
+	"golang.org/x/net/html/atom"
+
+	"sitegen/internal/mdtext"
+)
+
+// A role is what something in angle brackets turns out to be.
+type role int
+
+const (
+	element   role = iota // HTML, which is passed on
+	component             // JSX or Vue, which is read here
+	prose                 // such as the <T> of List<T>, or <your-token>
+)
+
+func (p *page) roleOf(t tag) role {
+	lower := strings.ToLower(t.name)
+	paired := t.closing || t.selfClosed || p.hasCloser(t.name)
+	isHTML := atom.Lookup([]byte(lower)) != 0
+	switch {
+	case p.in.Generated:
+		return element
+	case t.name == "template" && p.options.Flavor == VitePress:
+		return component
+	case t.name[0] >= 'a' || isHTML && t.name == strings.ToUpper(t.name):
+		if paired || len(t.attrs) > 0 || needsNoCloser(lower) {
+			return element
+		}
+	case paired:
+		return component
+	}
+	return prose
+}
+
+func needsNoCloser(name string) bool {
+	return isVoid(name) || slices.Contains([]string{"p", "li", "dt", "dd", "tr", "td", "th", "thead", "tbody", "div", "table"}, name)
+}
+
+func isVoid(name string) bool {
+	return slices.Contains([]string{"br", "hr", "img", "input", "wbr", "source", "track", "col", "area", "embed", "link", "meta"}, name)
+}
+
+// hasCloser reports whether the page has a closing tag of that name outside code.
+func (p *page) hasCloser(name string) bool {
+	if p.closers == nil {
+		p.closers = map[string]bool{}
+		for run := range runs(p.src) {
+			for i := run.start; run.kind == inProse && i < run.end; i++ {
+				if p.src[i] == '<' && p.src[i+1] == '/' {
+					if t, ok := scanTag(p.src[:run.end], i); ok {
+						p.closers[t.name] = true
+					}
+				}
+			}
+		}
+	}
+	return p.closers[name]
+}
+
+// plainName returns a component's name in lower case, and a shortcode's without its mark.
+func (t tag) plainName() string {
+	return strings.ToLower(strings.ReplaceAll(strings.TrimPrefix(t.name, shortcodeMark), "-", ""))
+}
+
+// blockFor returns the construct that a component stands for, or nil.
+func blockFor(t tag) *block {
+	b := &block{label: t.get("title", "label", "summary", "header", "tabName", "name")}
+	switch name := t.plainName(); name {
+	case "note", "tip", "info", "important", "warning", "caution", "danger", "check":
+		b, _ = calloutNamed(name)
+		b.label = cmp.Or(t.get("title"), b.label)
+	case "aside", "admonition", "callout", "alert", "hint", "notice":
+		b, _ = calloutNamed(t.get("type", "variant", "color", "style", "_0"))
+		b.label = cmp.Or(t.get("title"), b.label)
+	case "tabs", "codegroup", "tabpane", "tabgroup":
+		b = &block{construct: tabs}
+	case "tab", "tabitem", "codegroupitem", "view":
+		b.construct, b.label = tab, cmp.Or(b.label, t.get("value", "_0"), "Tab")
+	case "accordion", "expandable", "details", "expand":
+		b.construct, b.label = details, cmp.Or(b.label, t.get("_0"), "Details")
+		b.expanded, b.lead = t.is("defaultOpen") || t.is("open"), t.get("description")
+	case "steps":
+		b = &block{construct: steps}
+	case "step":
+		b.construct = step
+	case "cardgrid", "cardgroup", "cards", "columns":
+		b = &block{construct: cards}
+	case "card", "linkcard", "tile":
+		b.construct, b.href, b.lead = card, t.get("href", "link"), t.get("description", "subtitle")
+	case "paramfield", "responsefield":
+		b.construct, b.label, b.badges = field, t.get("name", "path", "query", "body", "header"), fieldBadges(t)
+	case "frame":
+		b.construct, b.label = frame, t.get("caption")
+	case "filetree", "tree":
+		b = &block{construct: fileTree}
+	case "tree.folder", "tree.file":
+		b.construct = treeEntry
+	case "update":
+		b.lead = t.get("description")
+	case "accordiongroup", "requestexample", "responseexample", "panel", "column", "fragment", "template", "clientonly",
+		"browserwindow", "tocinline", "doccardlist":
+	default:
+		return nil
+	}
+	return b
+}
+
+func fieldBadges(t tag) []string {
+	var badges []string
+	if kind := t.get("type"); kind != "" {
+		badges = append(badges, kind)
+	}
+	for _, name := range []string{"path", "query", "body", "header", "required", "deprecated"} {
+		if t.is(name) {
+			badges = append(badges, name)
+		}
+	}
+	if value := t.get("default"); value != "" {
+		badges = append(badges, "default: "+value)
+	}
+	return badges
+}
+
+func isInline(t tag) bool {
+	return slices.Contains([]string{"badge", "icon", "tooltip", "link", "linkbutton", "button", "image", "kbd"}, t.plainName())
+}
+
+// openComponent reads a component that starts a line (MDX, Vue, and shortcodes once rewritten).
+func (p *page) openComponent(at cursor) ast.Node {
+	t, ok := scanTag(p.src, at.start)
+	if !ok || p.roleOf(t) != component || isInline(t) {
+		return nil
+	}
+	rest := bytes.TrimSpace(p.src[t.end:p.lineEnd(t.end)])
+	closesHere := endsElement(rest, t.name)
+	if t.closing {
+		if len(rest) > 0 && rest[0] != '<' {
+			return nil
+		}
+		return (&block{}).open(at, t.end, span{}).(*block).thenRestOfLine()
+	}
+	b := blockFor(t)
+	if len(rest) > 0 && !closesHere && (b == nil || bytes.Contains(rest, []byte("</"+t.name+">"))) {
+		return nil // it is part of a sentence
+	}
+	if b == nil {
+		if len(rest) > 0 && at.inParagraph() {
+			return nil
+		}
+		p.unknownTag(t, at.start)
+		b = &block{label: t.get("title", "label", "caption"), href: t.get("href")}
+	}
+	b.ending, b.tagName, b.onLastLine = atTag, t.name, closesHere || t.selfClosed
+	return b.open(at, scanWhile(p.src, t.end, func(c byte) bool { return c == ' ' || c == '\t' }), span{})
+}
+
+// thenRestOfLine makes b hold only what follows it on its line.
+func (b *block) thenRestOfLine() ast.Node {
+	b.ending, b.onLastLine = atTag, true
+	return b
+}
+
+func (p *page) unknownTag(t tag, offset int) {
+	if name, ok := strings.CutPrefix(t.name, shortcodeMark); ok {
+		p.unknown(offset, "shortcode "+name)
+	} else {
+		p.unknown(offset, "component <"+t.name+">")
+	}
+}
+
+// parseJSX reads a tag within a line that is JSX and so not HTML to CommonMark.
+func (p *page) parseJSX(parent ast.Node, _ []byte, start int) (ast.Node, int) {
+	t, ok := scanTag(p.src[:blockEnd(parent)], start)
+	if !ok || p.roleOf(t) == prose || p.roleOf(t) == element && !p.mdx && p.options.Flavor != VitePress {
+		return nil, 0
+	}
+	return ast.NewRawHTML(text.NewMultiLineValueFromIndex(text.NewIndex(start, t.end), text.IdentityDecoder)), t.end
+}
+
+// An openTag is a component within a line, with what its closing tag turns into.
+type openTag struct{ name, html, twin string }
+
+// inlineComponent returns the forms of a component's tag within a line, or within HTML.
+func (p *page) inlineComponent(t tag, offset int) (html, twin string) {
+	if t.closing {
+		last := len(p.openTags) - 1
+		if last < 0 || p.openTags[last].name != t.name {
+			return "", ""
+		}
+		closer := p.openTags[last]
+		p.openTags = p.openTags[:last]
+		return closer.html, closer.twin
+	}
+	closer, label := openTag{name: t.name}, ""
+	switch href := t.get("href", "to"); t.plainName() {
+	case "icon":
+	case "badge":
+		html, twin, closer.html, closer.twin = `<span class="badge">`, "(", "</span>", ")"
+		label = t.get("text", "content", "_0")
+	case "kbd":
+		html, twin, closer.html, closer.twin = "<kbd>", "<kbd>", "</kbd>", "</kbd>"
+	case "tooltip":
+		if tip := t.get("tip"); tip != "" {
+			closer.html, closer.twin = " ("+escapeHTML(tip)+")", " ("+mdtext.Escape(tip)+")"
+		}
+	case "image":
+		if src := p.addressIn(t, "src", "img"); src != "" {
+			link, alt := hole(holeLink, p.addLink(offset, src, mdtext.Destination(src), true)), t.get("alt")
+			html, twin = `<img src="`+link+`" alt="`+escapeHTML(alt)+`">`, "!["+mdtext.Escape(alt)+"]("+link+")"
+		}
+	default:
+		if !isInline(t) && blockFor(t) == nil {
+			p.unknownTag(t, offset)
+		}
+		if t.selfClosed {
+			label = t.get("title", "label", "text")
+		} else if title := t.get("title"); title != "" && href == "" {
+			label = title + " "
+		}
+		if href != "" {
+			link := hole(holeLink, p.addLink(offset, href, mdtext.Destination(href), false))
+			html, twin, closer.html, closer.twin = `<a href="`+link+`">`, "[", "</a>", "]("+link+")"
+		}
+	}
+	html, twin = html+escapeHTML(label), twin+mdtext.Escape(label)+label[len(strings.TrimRight(label, " ")):]
+	if t.selfClosed {
+		return html + closer.html, twin + closer.twin
+	}
+	p.openTags = append(p.openTags, closer)
+	return html, twin
+}
+
+// addressIn returns the address in the first of the named attributes, which may be an imported file.
+func (p *page) addressIn(t tag, names ...string) string {
+	for _, name := range names {
+		if a, found := t.find(name); found {
+			return cmp.Or(a.text(), p.imports[strings.TrimSuffix(strings.TrimSpace(a.raw), ".src")])
+		}
+	}
+	return ""
+}

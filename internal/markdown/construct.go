@@ -1,0 +1,234 @@
+package markdown
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/yuin/goldmark/v2/ast"
+
+	"sitegen/internal/mdtext"
+)
+
+// A construct is one of the few things that every dialect's blocks come down to.
+// In the twin each is its title in bold and then its content; a callout is also a quote.
+type construct int
+
+const (
+	group construct = iota // only its content
+	callout
+	alert // the first line of a quote that is a callout
+	details
+	tabs
+	tab
+	steps
+	step
+	cards
+	card
+	field
+	frame
+	fileTree
+	treeEntry
+	heroBanner
+)
+
+// element returns the construct's HTML: the tag that opens it, and the names of its own and its title's element.
+func (c construct) element() (open, name, titleOpen, titleName string) {
+	switch c {
+	case callout:
+		return `<div class="callout `, "div", `<p class="callout-title">`, "p"
+	case alert:
+		return "", "", `<p class="callout-title">`, "p"
+	case details:
+		return "<details", "details", "<summary>", "summary"
+	case tab:
+		return `<section class="tab"`, "section", `<p class="tab-label">`, "p"
+	case field:
+		return `<div class="field"`, "div", `<p class="field-name">`, "p"
+	case frame:
+		return `<figure class="frame"`, "figure", "<figcaption>", "figcaption"
+	case step:
+		return `<div class="step"`, "div", `<p class="step-title">`, "p"
+	case card:
+		return `<div class="card"`, "div", `<p class="card-title">`, "p"
+	case treeEntry:
+		return "<ul><li", "li></ul", "<span>", "span"
+	case group:
+		return "", "", "<p><strong>", "strong></p"
+	}
+	class := map[construct]string{tabs: "tabs", steps: "steps", cards: "cards", fileTree: "file-tree", heroBanner: "hero"}[c]
+	return `<div class="` + class + `"`, "div", "<p><strong>", "strong></p"
+}
+
+func (c construct) twinPrefix() string {
+	switch c {
+	case callout:
+		return "> "
+	case treeEntry:
+		return "  "
+	}
+	return ""
+}
+
+func (p *page) block(b *block, children func()) {
+	if b.construct == tab {
+		defer p.tabGroup(b)()
+	}
+	open, name, _, _ := b.construct.element()
+	p.write(open)
+	head := gap(b.Parent())
+	switch b.construct {
+	case callout:
+		p.write(b.callout.String(), `" role="note"`)
+		head += "> " + b.callout.mark() + gap(b)
+	case alert:
+		head = b.callout.mark() + gap(b)
+	case tab:
+		p.write(` data-label="`, escapeHTML(p.titleText(b)), `"`)
+	case treeEntry:
+		head += "- "
+	case details:
+		if b.expanded {
+			p.write(" open")
+		}
+	}
+	if open != "" {
+		p.write(">\n")
+	}
+
+	tail := gap(b.Parent())
+	switch t, hasMarkup := b.FirstChild().(*title); {
+	case hasMarkup:
+		p.replace(span{b.opener.start, t.Source()[0].Start}, head+"**")
+		p.replace(span{t.Source()[0].Stop, b.opener.end}, "**"+gap(b))
+		children()
+	case b.construct == frame: // a caption follows what it names
+		p.replace(b.opener, head)
+		children()
+		tail += p.plainTitle(b) + tail
+	default:
+		p.replace(b.opener, head+p.plainTitle(b)+gap(b)+p.leadText(b))
+		children()
+	}
+	p.replace(b.closer, tail)
+	if name != "" {
+		p.write("</", name, ">\n")
+	}
+}
+
+func (p *page) titleText(b *block) string {
+	if t, ok := b.FirstChild().(*title); ok {
+		return p.textOf(t)
+	}
+	return b.label
+}
+
+// blockTitle writes a title that has markup.
+func (p *page) blockTitle(t *title, children func()) {
+	_, _, open, name := t.Parent().(*block).construct.element()
+	p.write(open)
+	children()
+	p.write("</", name, ">\n")
+	p.addText(p.textOf(t))
+}
+
+// plainTitle writes a block's label and returns its twin.
+func (p *page) plainTitle(b *block) string {
+	html, twin := escapeHTML(b.label), mdtext.Escape(b.label)
+	switch {
+	case twin == "" && (b.construct == callout || b.construct == alert):
+		html = hole(holeCallout, int(b.callout))
+	case twin == "" && b.href != "":
+		html, twin = escapeHTML(b.href), mdtext.Escape(b.href)
+	case twin == "":
+		return ""
+	case b.construct == field:
+		html, twin = "<code>"+html+"</code>", mdtext.Code(b.label)
+	case b.construct == step:
+		twin = strconv.Itoa(stepNumber(b)) + ". " + twin
+	}
+	if b.href != "" {
+		link := hole(holeLink, p.addLink(b.opener.start, b.href, mdtext.Destination(b.href), false))
+		html, twin = `<a href="`+link+`">`+html+"</a>", "["+twin+"]("+link+")"
+	}
+	if twin != "" && b.construct != treeEntry {
+		twin = "**" + twin + "**"
+	}
+	if len(b.badges) > 0 {
+		for _, badge := range b.badges {
+			html += ` <span class="badge">` + escapeHTML(badge) + "</span>"
+		}
+		twin += " (" + mdtext.Escape(strings.Join(b.badges, ", ")) + ")"
+	}
+	_, _, open, name := b.construct.element()
+	p.write(open, html, "</", name, ">\n")
+	p.addText(b.label)
+	return twin
+}
+
+// leadText writes the text that an attribute puts before a block's content, and returns its twin.
+func (p *page) leadText(b *block) string {
+	if b.lead == "" {
+		return ""
+	}
+	p.write("<p>", escapeHTML(b.lead), "</p>\n")
+	p.addText(b.lead)
+	return mdtext.Escape(b.lead) + gap(b)
+}
+
+// stepNumber counts from the step before, which has been written and so has its own.
+func stepNumber(b *block) int {
+	b.number = 1
+	for before := b.PreviousSibling(); before != nil; before = before.PreviousSibling() {
+		if other, ok := before.(*block); ok && other.construct == step {
+			b.number = other.number + 1
+			break
+		}
+	}
+	return b.number
+}
+
+// tabGroup opens a group around tabs that follow one another with none written, and returns what closes it.
+func (p *page) tabGroup(node ast.Node) (closeGroup func()) {
+	grouped := within(node, tabs)
+	if !grouped && !p.isTab(node.PreviousSibling()) {
+		p.write(`<div class="tabs">`, "\n")
+	}
+	return func() {
+		if !grouped && !p.isTab(node.NextSibling()) {
+			p.write("</div>\n")
+		}
+	}
+}
+
+func (p *page) isTab(node ast.Node) bool {
+	switch n := node.(type) {
+	case *block:
+		return n.construct == tab
+	case *ast.CodeBlock:
+		return parseInfo(n.Info.Value(p.src), false).tab
+	}
+	return false
+}
+
+// within reports whether the nearest construct around a node is c.
+func within(node ast.Node, c construct) bool {
+	parent, ok := node.Parent().(*block)
+	return ok && (parent.construct == c || parent.construct == group && within(parent, c))
+}
+
+func (p *page) table(_ ast.Node, entering bool, usual func()) {
+	if entering {
+		p.write(`<div class="table" tabindex="0">`)
+	}
+	if usual(); !entering {
+		p.write("</div>\n")
+	}
+}
+
+// definition makes each definition of a term an item of a list in the twin.
+func (p *page) definition(node ast.Node, entering bool, usual func()) {
+	if at := node.Pos(); entering && p.src[at] == ':' {
+		p.replace(span{at, at + 1}, "-")
+	}
+	usual()
+}

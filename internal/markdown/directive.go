@@ -1,0 +1,170 @@
+package markdown
+
+import (
+	"bytes"
+	"cmp"
+	"path"
+	"regexp"
+	"strings"
+
+	"sitegen/internal/mdtext"
+)
+
+var (
+	mdBookDirective  = regexp.MustCompile(`^(\\?)\{\{#(include|rustdoc_include|playground|title)\s+([^}\n]*?)\s*\}\}`)
+	snippetLine      = regexp.MustCompile(`^-+8<-+[ \t]+(?:"([^"\n]+)"|'([^'\n]+)')[ \t]*(?m:$)`)
+	snippetBlock     = regexp.MustCompile(`^-+8<-+[ \t]*\n((?:.*\n)*?)[ \t]*-+8<-+[ \t]*(?m:$)`)
+	codeInclude      = regexp.MustCompile(`^<<< +([@.\w/][^\n#{\[]*?)(?:#([\w-]+))? *(?:\{([\d,-]*) *([^}\n]*)\})? *(?:\[([^\]\n]*)\])? *(?m:$)`)
+	markdownInclude  = regexp.MustCompile(`^<!--\s*@include:\s*([^\n#{]*?)(?:#([^\s{]+))?(?:\{(\d*),(\d*)\})?\s*-->`)
+	namedImport      = regexp.MustCompile(`\{([^{}]*)\}`)
+	markdownFileName = regexp.MustCompile(`(?i)\.mdx?$`)
+)
+
+// directive replaces the include or shortcode at text[i], if it is one.
+func (f *file) directive(i int, within runKind) {
+	text, flavor := f.text[i:min(len(f.text), i+maxTag)], f.options.Flavor
+	found := func(pattern *regexp.Regexp) (groups []string, whole span) {
+		for _, group := range pattern.FindSubmatch(text) {
+			groups = append(groups, string(group))
+		}
+		return groups, span{i, i + len(nth(groups, 0))}
+	}
+	switch isProse := within == inProse; {
+	case bytes.HasPrefix(bytes.TrimPrefix(text, []byte(`\`)), []byte("{{#")):
+		if m, s := found(mdBookDirective); m != nil && (isProse || flavor == MdBook) {
+			f.mdBook(s, m[1] != "", m[2], m[3], !isProse)
+		}
+	case text[0] == '{':
+		if isProse || flavor == Hugo {
+			f.shortcode(i, isProse)
+		}
+	case text[0] == '-':
+		if within != inSpan && (isProse || flavor == MkDocs) && f.startsLine(i) {
+			if m, s := found(snippetLine); m != nil {
+				f.snippets(s, m[1]+m[2], !isProse)
+			} else if m, s := found(snippetBlock); m != nil {
+				f.snippets(s, m[1], !isProse)
+			}
+		}
+	case !isProse || text[0] == '\\':
+	case bytes.HasPrefix(text, []byte("<<<")):
+		if m, s := found(codeInclude); m != nil && f.startsLine(i) {
+			lang, _, _ := strings.Cut(m[4], ":")
+			info := cmp.Or(strings.TrimSpace(lang), extensionOf(m[1])) + " [" + cmp.Or(m[5], path.Base(m[1])) + "] {" + m[3] + "}"
+			f.include(s, inclusion{name: m[1], part: part{region: m[2]}, fence: strings.TrimSuffix(info, " {}")})
+		}
+	case bytes.HasPrefix(text, []byte("<!--")):
+		if m, s := found(markdownInclude); m != nil {
+			f.include(s, inclusion{name: m[1], part: part{region: m[2], first: m[3], last: m[4]}})
+		} else if f.startsLine(i) {
+			f.commentUntil = commentEnd(f.text[:i+len(text)], i)
+		}
+	case text[0] == 'i':
+		if m, _ := found(importStatement); m != nil {
+			f.addImport(m[0], m[1], m[2])
+		}
+	default:
+		if t, ok := scanTag(f.text, i); ok {
+			f.component(t)
+		}
+	}
+}
+
+func extensionOf(name string) string { return cmp.Or(strings.TrimPrefix(path.Ext(name), "."), "text") }
+
+// mdBook reads {{#include file:2:10}}, {{#include file:anchor}} and their kin.
+func (f *file) mdBook(s span, escaped bool, verb, argument string, inCode bool) {
+	switch {
+	case escaped:
+		f.substitute(span{s.start, s.start + 1}, "")
+		f.copyTo(s.end)
+	case verb == "title":
+		f.substitute(s, "")
+	case verb == "playground":
+		name, _, _ := strings.Cut(argument, " ")
+		f.include(s, inclusion{name: name, fence: "rust", inCode: inCode})
+	default:
+		name, selected := cutPart(argument)
+		f.include(s, inclusion{name: name, part: selected, inCode: inCode})
+	}
+}
+
+// snippets reads MkDocs' --8<-- with one file, or one a line.
+func (f *file) snippets(s span, names string, inCode bool) {
+	first := true
+	for line := range strings.Lines(names) {
+		if line = strings.TrimSpace(line); line != "" && line[0] != ';' {
+			if !first {
+				f.substitute(span{f.copied, f.copied}, "\n"+strings.TrimPrefix(f.marginAt(s.start), f.margin))
+			}
+			name, selected := cutPart(line)
+			f.include(s, inclusion{name: name, part: selected, inCode: inCode, fromRoot: true})
+			first = false
+		}
+	}
+}
+
+func (f *file) addImport(statement, name, from string) {
+	if f.imports == nil {
+		f.imports = map[string]string{}
+	}
+	if f.mdx = true; name != "" {
+		f.imports[name] = from
+	}
+	if names := namedImport.FindStringSubmatch(statement); names != nil && strings.Contains(names[1], "default as ") {
+		_, alias, _ := strings.Cut(names[1], "default as ")
+		f.imports[strings.Trim(alias, " ,\n")] = from
+	}
+}
+
+// component expands the components that are includes: an imported partial, Mintlify's <Snippet>,
+// and the <Code> of Starlight and <CodeBlock> of Docusaurus.
+func (f *file) component(t tag) {
+	switch from := f.imports[t.name]; {
+	case markdownFileName.MatchString(from) && t.closing:
+		f.substitute(t.span, "")
+	case markdownFileName.MatchString(from):
+		f.include(t.span, inclusion{name: from, props: t.attrs})
+	case t.name == "Snippet" && t.get("file") != "":
+		f.include(t.span, inclusion{name: "/snippets/" + strings.TrimPrefix(t.get("file"), "/snippets/")})
+	case t.name == "Code" && t.selfClosed:
+		code, _ := t.find("code")
+		f.codeComponent(t, t.span, code)
+	case t.name == "CodeBlock" && !t.closing && !t.selfClosed:
+		inner, _, closed := bytes.Cut(f.text[t.end:min(len(f.text), t.end+maxTag)], []byte("</CodeBlock>"))
+		if script, ok := strings.CutPrefix(strings.TrimSpace(string(inner)), "{"); ok && closed {
+			f.codeComponent(t, span{t.start, t.end + len(inner) + len("</CodeBlock>")}, attr{raw: strings.TrimSuffix(script, "}"), expression: true})
+		}
+	}
+}
+
+// codeComponent makes a fence of code that is a string, an exported string or an imported file.
+func (f *file) codeComponent(t tag, whole span, code attr) {
+	info := cmp.Or(t.get("lang", "language"), "text")
+	if title := cmp.Or(t.get("title"), f.exported(t, "title")); title != "" {
+		info += ` title="` + title + `"`
+	}
+	text := cmp.Or(code.text(), f.exportedString(code.raw))
+	if from := f.imports[strings.TrimSpace(code.raw)]; text == "" && from != "" {
+		from, _, _ = strings.Cut(from[strings.LastIndex(from, "!")+1:], "?")
+		f.include(whole, inclusion{name: from, fence: info})
+	} else if text != "" {
+		fence := strings.TrimSuffix(mdtext.Fence(info, strings.Trim(text, "\n")), "\n")
+		f.substitute(whole, strings.ReplaceAll(fence, "\n", "\n"+strings.TrimPrefix(f.marginAt(whole.start), f.margin)))
+	}
+}
+
+func (f *file) exported(t tag, attribute string) string {
+	a, _ := t.find(attribute)
+	return f.exportedString(a.raw)
+}
+
+// exportedString returns the value of `export const name = "…"`.
+func (f *file) exportedString(name string) string {
+	_, after, found := bytes.Cut(f.text, []byte("\nexport const "+strings.TrimSpace(name)+" = "))
+	if !found || len(after) == 0 {
+		return ""
+	}
+	value, _ := literal(string(after[:scanString(after, 0)]))
+	return value
+}

@@ -1,0 +1,126 @@
+package markdown
+
+import (
+	"bytes"
+	"cmp"
+	"html"
+	"strconv"
+	"strings"
+
+	"github.com/yuin/goldmark/v2/util"
+
+	"sitegen/internal/highlight"
+	"sitegen/internal/mdtext"
+)
+
+// A hole is written into a form as NUL, its kind, its number and NUL.
+type holeKind byte
+
+const (
+	holeLink      holeKind = 'L' // a Markdown destination
+	holeAttribute holeKind = 'A' // a link in an HTML attribute
+	holeValue     holeKind = 'V' // a measured value in Markdown
+	holeHTMLValue holeKind = 'T' // a measured value in HTML
+	holeProbe     holeKind = 'P'
+	holeSlot      holeKind = 'S'
+	holeCode      holeKind = 'C'
+	holeCallout   holeKind = 'N' // the name of a kind of callout
+	holeHeading   holeKind = 'H' // stays empty: it marks where a heading is
+)
+
+func hole(kind holeKind, number int) string {
+	return "\x00" + string(rune(kind)) + strconv.Itoa(number) + "\x00"
+}
+
+// fillHoles copies a form to out, and calls fill at each hole.
+func fillHoles(out *bytes.Buffer, form string, fill func(kind holeKind, number int)) {
+	out.Grow(len(form))
+	for {
+		text, rest, found := strings.Cut(form, "\x00")
+		if out.WriteString(text); !found {
+			return
+		}
+		name, after, _ := strings.Cut(rest, "\x00")
+		number, _ := strconv.Atoi(name[1:])
+		fill(holeKind(name[0]), number)
+		form = after
+	}
+}
+
+func nth(list []string, n int) string {
+	if n < len(list) {
+		return list[n]
+	}
+	return ""
+}
+
+func escapeHTML(text string) string {
+	if !strings.ContainsAny(text, `"&<>`) {
+		return text
+	}
+	return string(util.EscapeHTML([]byte(text)))
+}
+
+// HTML writes the page's body.
+func (d *Document) HTML(out *bytes.Buffer, fill Fill, code *highlight.Highlighter) {
+	fillHoles(out, d.html, func(kind holeKind, n int) {
+		switch kind {
+		case holeLink:
+			out.WriteString(escapeHTML(string(util.URLEscape([]byte(cmp.Or(nth(fill.Links, n), d.Links[n].Dest))))))
+		case holeAttribute:
+			out.WriteString(d.attribute(fill, n))
+		case holeHTMLValue:
+			out.WriteString(escapeHTML(nth(fill.Values, n)))
+		case holeProbe:
+			out.WriteString(nth(fill.Probes, n))
+		case holeSlot:
+			out.WriteString(nth(fill.Slots, n))
+		case holeCode:
+			code.Write(out, d.code[n].lang, d.code[n].text, d.code[n].marks)
+		case holeCallout:
+			name := calloutKind(n).String()
+			out.WriteString(escapeHTML(cmp.Or(fill.Callouts[name], capitalized(name))))
+		}
+	})
+}
+
+// Twin returns the page's body as plain Markdown.
+func (d *Document) Twin(fill Fill) Twin {
+	var out bytes.Buffer
+	starts := make([]int, len(d.Headings))
+	lineStart := func() int { return bytes.LastIndexByte(out.Bytes(), '\n') + 1 }
+	// A block stands alone on its line, so what is before it is the prefix of its list or quote.
+	block := func(text string) {
+		out.WriteString(strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n"+string(out.Bytes()[lineStart():])))
+	}
+	fillHoles(&out, d.twin, func(kind holeKind, n int) {
+		switch kind {
+		case holeLink:
+			if to := nth(fill.Links, n); to != "" && to != d.Links[n].Dest {
+				out.WriteString(mdtext.Destination(to))
+			} else {
+				out.WriteString(d.written[n])
+			}
+		case holeAttribute:
+			out.WriteString(d.attribute(fill, n))
+		case holeValue:
+			out.WriteString(mdtext.Escape(nth(fill.Values, n)))
+		case holeHTMLValue:
+			out.WriteString(escapeHTML(strings.Join(strings.Fields(nth(fill.Values, n)), " ")))
+		case holeProbe:
+			block(nth(fill.Probes, n))
+		case holeSlot:
+			block(nth(fill.Slots, n))
+		case holeHeading:
+			starts[n] = lineStart()
+		}
+	})
+	return Twin{Text: out.String(), Starts: starts}
+}
+
+func (d *Document) attribute(fill Fill, n int) string {
+	if to := nth(fill.Links, n); to != "" && to != d.Links[n].Dest {
+		return html.EscapeString(to)
+	}
+	return d.written[n]
+}

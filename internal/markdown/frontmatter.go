@@ -1,0 +1,159 @@
+package markdown
+
+import (
+	"bytes"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
+	"go.yaml.in/yaml/v3"
+
+	"sitegen/internal/config"
+	"sitegen/internal/diag"
+)
+
+// settings is front matter of either syntax, flat: "sidebar.order", "hero.actions.0.text".
+// Keys are in lower case and values are as typed.
+type settings map[string]setting
+
+type setting struct {
+	name   string // the key as typed
+	values []string
+	list   bool
+	line   int
+}
+
+func (s settings) get(keys ...string) setting {
+	for _, key := range keys {
+		if found := s[key]; len(found.values) > 0 {
+			return found
+		}
+	}
+	return setting{}
+}
+
+func (s setting) String() string { return oneLine(strings.Join(s.values, ", ")) }
+
+var (
+	frontMatterKey = regexp.MustCompile(`^\s*(?:#.*\n\s*)*["']?[\w.-]+["']?\s*(?::(?:\s|$)|=)`)
+	yamlError      = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+)
+
+// cutFrontMatter returns the mark, the text and the first line of a page's front matter, and the
+// body. With no mark there is none; with no body it is never closed.
+func cutFrontMatter(text []byte) (mark string, front []byte, line int, body []byte) {
+	rest := bytes.TrimLeft(text, " \t\n")
+	line = 1 + bytes.Count(text[:len(text)-len(rest)], []byte("\n"))
+	opener, rest, _ := bytes.Cut(rest, []byte("\n"))
+	if mark = string(bytes.TrimSpace(opener)); mark != "---" && mark != "+++" {
+		return "", nil, 0, text
+	}
+	size := 0
+	for next := range bytes.Lines(rest) {
+		if trimmed := string(bytes.TrimRight(next, " \t\n")); trimmed == mark || trimmed == "..." && mark == "---" {
+			front, body = rest[:size], rest[size+len(next):]
+			break
+		}
+		size += len(next)
+	}
+	// "---" is also a rule, and then prose follows it.
+	if isEmpty := body != nil && len(bytes.TrimSpace(front)) == 0; !isEmpty && !frontMatterKey.Match(rest[:min(size, 4096)]) {
+		if body == nil || !bytes.Contains(front, []byte(":")) && !bytes.HasPrefix(front, []byte("#")) && mark == "---" || bytes.HasPrefix(front, []byte("\n")) {
+			return "", nil, 0, text
+		}
+	}
+	return mark, front, line, body
+}
+
+// frontMatter reads the front matter into the document, and returns the body and its first line.
+func (p *page) frontMatter(text []byte) (body []byte, line int, meta settings) {
+	mark, front, start, body := cutFrontMatter(text)
+	meta = settings{}
+	at := diag.Pos{File: p.in.File, Line: start}
+	switch {
+	case mark == "":
+	case body == nil:
+		p.problems.Add(diag.New(diag.Mistake, at, "front matter is never closed").WithHint("end it with a line of " + mark))
+	case mark == "+++":
+		p.readTOML(front, at, meta)
+	default:
+		p.readYAML(front, at, meta)
+	}
+	p.readMeta(meta)
+	return body, 1 + bytes.Count(text[:len(text)-len(body)], []byte("\n")), meta
+}
+
+func (p *page) readYAML(text []byte, start diag.Pos, into settings) {
+	var root yaml.Node
+	if err := yaml.Unmarshal(text, &root); err != nil {
+		match := yamlError.FindStringSubmatch(err.Error() + " ")
+		line, _ := strconv.Atoi(append(match, "", "")[1])
+		start.Line += max(line, 1)
+		p.problems.Add(diag.New(diag.Mistake, start, "front matter is not valid YAML: %s", yamlError.ReplaceAllString(err.Error(), "")).
+			WithHint(`put a value in quotes if it holds ": " or starts with a sign such as [, {, *, @ or a backtick`))
+		return
+	}
+	if len(root.Content) == 0 {
+		return
+	}
+	if root.Content[0].Kind != yaml.MappingNode {
+		start.Line++
+		p.problems.Add(diag.New(diag.Mistake, start, `front matter must be lines of "key: value"`))
+		return
+	}
+	p.flatten(root.Content[0], "", start.Line, into)
+}
+
+// flatten follows an alias only to text or a list of texts, so none can multiply.
+func (p *page) flatten(node *yaml.Node, prefix string, startLine int, into settings) {
+	for i := 0; i+1 < len(node.Content); i += 2 {
+		name, value := node.Content[i].Value, node.Content[i+1]
+		key, entry := prefix+strings.ToLower(name), setting{name: name, line: startLine + node.Content[i].Line}
+		if _, repeated := into[key]; repeated && prefix == "" {
+			p.problems.Add(diag.New(diag.Mistake, diag.Pos{File: p.in.File, Line: entry.line}, "front matter sets %q twice", name))
+		}
+		items := []*yaml.Node{value}
+		if value.Kind == yaml.SequenceNode {
+			items, entry.list = value.Content, true
+		}
+		for n, item := range items {
+			if item.Alias != nil && item.Alias.Kind == yaml.ScalarNode {
+				item = item.Alias
+			}
+			switch {
+			case item.Kind == yaml.ScalarNode && (item.Tag != "!!null" || item.Value == "null" && key == "title"):
+				entry.values = append(entry.values, item.Value)
+			case item.Kind == yaml.MappingNode && strings.Count(key, ".") < 3 && item == value:
+				p.flatten(item, key+".", startLine, into)
+			case item.Kind == yaml.MappingNode && strings.Count(key, ".") < 3:
+				p.flatten(item, key+"."+strconv.Itoa(n)+".", startLine, into)
+			}
+		}
+		into[key] = entry
+	}
+}
+
+func (p *page) readTOML(text []byte, start diag.Pos, into settings) {
+	if err := toml.Unmarshal(text, &struct{}{}); err != nil {
+		problem := config.TOMLProblem(err, start)
+		problem.Msg = "front matter is not valid TOML: " + problem.Msg
+		p.problems.Add(problem)
+		return
+	}
+	for entry := range config.TOMLEntries(text) {
+		s := setting{name: entry.Key, line: start.Line + entry.Line}
+		switch value := entry.Value; {
+		case value == nil || value.Kind == unstable.InlineTable:
+		case value.Kind == unstable.Array:
+			s.list = true
+			for items := value.Children(); items.Next(); {
+				s.values = append(s.values, string(items.Node().Data))
+			}
+		default:
+			s.values = []string{string(value.Data)}
+		}
+		into[strings.ToLower(entry.Key)] = s
+	}
+}

@@ -1,0 +1,120 @@
+package markdown
+
+import (
+	"cmp"
+	"html"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/yuin/goldmark/v2/ast"
+	htmlrenderer "github.com/yuin/goldmark/v2/renderer/html"
+)
+
+// escapedID is "{#id}" as MDX has to write it.
+var escapedID = regexp.MustCompile(`\s*\\\{#([^\s{}\\]+)\\?\}$`)
+
+func (p *page) heading(node *ast.Heading, children func()) {
+	p.takeEscapedID(node)
+	text := p.textOf(node)
+	usual := githubSlug(strings.TrimSpace(string(p.appendText(nil, node, forSlug))))
+	id := usual
+	if given, ok := node.Attribute("id"); ok {
+		id = given.Value(nil)
+	}
+	id = p.uniqueID(cmp.Or(id, "section"))
+	p.doc.Anchors = append(p.doc.Anchors, id)
+	if p.isTitle(node, text) {
+		p.doc.TitleID = id
+		p.replace(span{node.Pos(), p.headingEnd(node)}, gap(node.Parent()))
+		if html := strings.TrimSpace(p.forTwinOnly(children)); !strings.Contains(html, "\x00") && text == p.doc.Title {
+			p.doc.TitleHTML = html
+		}
+		return
+	}
+
+	heading := Heading{Level: node.Level, ID: id, Text: text}
+	if _, given := node.Attribute("id"); given && id != usual {
+		p.insert(node.Pos(), anchorTag(id)+gap(node.Parent()))
+	}
+	// The mark goes at the end, where it cannot hide what the line starts with.
+	p.insert(p.lineEnd(node.Pos()), hole(holeHeading, len(p.doc.Headings)))
+	p.endSection()
+	p.doc.Headings, p.doc.Sections = append(p.doc.Headings, heading), append(p.doc.Sections, Section{Heading: heading})
+
+	level := strconv.Itoa(node.Level)
+	setAttribute(node, "id", id)
+	p.write("<h", level)
+	p.writeAttributes(node, htmlrenderer.HeadingAttributeFilter)
+	p.write(">")
+	if old := p.options.Flavor.slug(text); old != usual && id == usual && old != "" && p.ids[old] == 0 {
+		p.ids[old] = -1 // links from outside still use the anchor that the site's earlier tool gave
+		p.write(`<span id="`, escapeHTML(old), `"></span>`)
+	}
+	children()
+	p.write(`<a class="anchor" href="#`, escapeHTML(id), `" aria-hidden="true" tabindex="-1"></a></h`, level, ">\n")
+}
+
+func (p *page) takeEscapedID(node *ast.Heading) {
+	last, ok := node.LastChild().(*ast.Text)
+	if !ok || last.Value.IsOwned() {
+		return
+	}
+	if raw := last.Value.Bytes(p.src); len(raw) > 0 && raw[len(raw)-1] == '}' {
+		if match := escapedID.FindSubmatchIndex(raw); match != nil {
+			index := last.Value.Index()
+			setAttribute(node, "id", string(raw[match[2]:match[3]]))
+			p.replace(span{index.Start + match[0], index.Stop}, "")
+			last.Value = last.Value.WithStop(index.Start + match[0])
+		}
+	}
+}
+
+// uniqueID numbers a repeated id as GitHub does.
+func (p *page) uniqueID(base string) string {
+	id := base
+	for p.ids[id] > 0 {
+		id = base + "-" + strconv.Itoa(p.ids[base])
+		p.ids[base]++
+	}
+	p.ids[id] = 1
+	return id
+}
+
+// isTitle takes the page's title from its first heading, and reports whether that heading only
+// repeats the title, which the theme and the twin's head already show.
+func (p *page) isTitle(node *ast.Heading, text string) bool {
+	if p.titled || !isMainText(node) || text == "" {
+		return false
+	}
+	p.titled = true
+	p.doc.Title = cmp.Or(p.doc.Title, text)
+	leads := node.Level == 1 || len(strings.TrimSpace(string(p.plain))) == 0
+	return leads && strings.EqualFold(strings.ReplaceAll(p.doc.Title, "`", ""), text)
+}
+
+// headingEnd returns the end of a heading's last line, which may be its underline.
+func (p *page) headingEnd(node *ast.Heading) int {
+	end := p.lineEnd(blockEnd(node) - 1)
+	if node.HeadingKind == ast.HeadingKindSetext {
+		return p.lineEnd(end + 1)
+	}
+	return end
+}
+
+var htmlTitle = regexp.MustCompile(`(?is)^(\s*(?:<(?:div|center)[^<>]*>\s*)*)(<h1[^<>]*>([^<>{}]+)</h1>)`)
+
+// takeTitle reads the <h1> that a README often starts with as the page's first heading.
+func (r *rawText) takeTitle() {
+	if r.titled {
+		return
+	}
+	if match := htmlTitle.FindSubmatchIndex(r.text); match != nil && match[3] == 0 || match != nil && r.doc.Title == "" {
+		text := oneLine(html.UnescapeString(string(r.text[match[6]:match[7]])))
+		if r.titled, r.doc.Title = true, cmp.Or(r.doc.Title, text); r.doc.Title == text {
+			r.doc.TitleID = r.uniqueID(cmp.Or(githubSlug(text), "section"))
+			r.doc.Anchors = append(r.doc.Anchors, r.doc.TitleID)
+			r.drop(span{match[4], match[5]}, "")
+		}
+	}
+}

@@ -1,0 +1,75 @@
+package markdown
+
+import (
+	"bytes"
+	"regexp"
+
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
+)
+
+// htmlBlocks is CommonMark's HTML block, but for where it starts and ends: a component or a
+// placeholder starts none, a blank line within a comment ends none, and where HTML holds Markdown
+// (MDX, or MkDocs' markdown attribute) it ends where the Markdown starts.
+type htmlBlocks struct{ parser.BlockParser }
+
+func (h htmlBlocks) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	p, at := pageOf(pc), newCursor(parent, reader, pc)
+	if t, ok := scanTag(p.src, at.start); ok && p.roleOf(t) != element && !bytes.Contains([]byte("script style pre textarea"), []byte(t.name)) {
+		if at.inParagraph() {
+			return nil, parser.NoChildren
+		}
+		return parser.NewParagraphParser().Open(parent, reader, pc)
+	}
+	p.html = htmlState{holdsMarkdown: p.mdx || holds(pc.OpenedBlocks(), func(b *block) bool { return b.ending == atTag })}
+	p.html.see(at.text)
+	return h.BlockParser.Open(parent, reader, pc)
+}
+
+func (h htmlBlocks) Continue(node ast.Node, reader text.Reader, pc parser.Context) parser.State {
+	html, ok := node.(*ast.HTMLBlock)
+	if !ok {
+		return parser.NewParagraphParser().Continue(node, reader, pc)
+	}
+	if html.HTMLBlockKind < ast.HTMLBlockKind6 {
+		return h.BlockParser.Continue(node, reader, pc)
+	}
+	state, at := &pageOf(pc).html, newCursor(node, reader, pc)
+	if state.inComment && len(at.text) == 0 {
+		_, segment := reader.PeekLine()
+		html.Value.AppendSegment(segment)
+		return parser.Continue | parser.NoChildren
+	}
+	if state.holdsMarkdown && !state.inComment && wrapperAtEnd.Match(state.line) && !elementAtStart.Match(at.text) {
+		return parser.Close
+	}
+	state.see(at.text)
+	return h.BlockParser.Continue(node, reader, pc)
+}
+
+func (htmlBlocks) Close(node ast.Node, reader text.Reader, pc parser.Context) {
+	if ast.IsParagraph(node) {
+		parser.NewParagraphParser().Close(node, reader, pc)
+	}
+}
+
+// htmlState is what the lines of the open HTML block have shown so far.
+type htmlState struct {
+	line                     []byte
+	inComment, holdsMarkdown bool
+}
+
+var (
+	markdownAttribute = regexp.MustCompile(`<[a-z][^<>]*\smarkdown(?:=["']?(?:1|block|span)|[\s>])`)
+	wrapperAtEnd      = regexp.MustCompile(`(?:</?(?:div|details|section|article|aside|center|figure|blockquote|td|th|li|dd)\b[^<]*|</(?:summary|p|h\d|table|ul|ol|figcaption)|<(?:br|hr|img)\b[^<]*)>$`)
+	elementAtStart    = regexp.MustCompile(`^<(?:/?[a-z]|!--)`)
+)
+
+func (s *htmlState) see(line []byte) {
+	s.line = line
+	s.holdsMarkdown = s.holdsMarkdown || bytes.Contains(line, []byte("markdown")) && markdownAttribute.Match(line)
+	if opened, closed := bytes.LastIndex(line, []byte("<!--")), bytes.LastIndex(line, []byte("-->")); opened >= 0 || closed >= 0 {
+		s.inComment = opened > closed
+	}
+}

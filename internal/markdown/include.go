@@ -1,0 +1,190 @@
+package markdown
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sitegen/internal/diag"
+	"sitegen/internal/mdtext"
+	"sitegen/internal/source"
+)
+
+// An inclusion is what an include directive asks for, in any dialect.
+type inclusion struct {
+	name     string
+	part     part
+	fence    string // if set, the text is code, to be fenced with this info string
+	inCode   bool   // the directive is itself within code
+	fromRoot bool   // the name is first tried from the site's folder, as MkDocs does
+	props    []attr // values for a partial's {name} and {props.name}
+}
+
+// A part is a named region of a file, or a range of its lines, or with neither the whole.
+type part struct{ region, first, last string }
+
+// cutPart reads "file:2:10", "file:2", "file::10" and "file:region".
+func cutPart(argument string) (name string, p part) {
+	name, selector, _ := strings.Cut(argument, ":")
+	if strings.HasPrefix(selector, "//") {
+		return argument, part{}
+	}
+	first, last, isRange := strings.Cut(selector, ":")
+	if _, err := strconv.Atoi(first); err != nil && !isRange {
+		return name, part{region: first}
+	}
+	if !isRange {
+		last = first
+	}
+	return name, part{first: first, last: last}
+}
+
+// include puts a file in place of a directive.
+func (f *file) include(directive span, in inclusion) {
+	margin := f.marginAt(directive.start)
+	f.copyTo(directive.start)
+	name, text, line, err := f.read(in)
+	if f.includes++; f.includes > maxIncludes {
+		f.refuse(fmt.Sprintf("the page has more than the limit of %d includes", maxIncludes))
+	}
+	through := append(slices.Clone(f.through), f.name)
+	inner := &file{page: f.page, name: name, text: text, line: line, margin: margin, through: through}
+	switch {
+	case f.overLimit:
+	case errors.Is(err, source.ErrTooLarge):
+		f.refuse(fmt.Sprintf("cannot include %q: %v", in.name, err))
+	case err != nil:
+		f.problems.Add(diag.New(diag.Flaw, f.here(), "cannot include %q: %v", in.name, err))
+		if in.inCode {
+			f.copyTo(directive.end)
+		}
+	case in.fence != "":
+		inner.emit([]byte(strings.TrimSuffix(mdtext.Fence(in.fence, string(text)), "\n")), true)
+	case in.inCode:
+		inner.copyTo(len(text))
+	case slices.Contains(through, name) && in.part == part{}:
+		f.refuse("includes go round in a circle: " + strings.Join(append(through, name), " → "))
+	case len(through) > maxIncludeDepth:
+		f.refuse(fmt.Sprintf("includes are deeper than the limit of %d", maxIncludeDepth))
+	default:
+		inner.expand()
+	}
+	f.skipTo(max(f.copied, directive.end))
+}
+
+// read returns the file that an inclusion means, the text wanted of it, and that text's first line.
+func (f *file) read(in inclusion) (name string, text []byte, line int, err error) {
+	if strings.Contains(in.name, "://") {
+		return "", nil, 0, errors.New("a build fetches nothing")
+	}
+	err = fs.ErrNotExist
+	for _, name = range f.candidates(in) {
+		if text, err = f.options.Tree.ReadText(name, MaxSize); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		err = errors.New("there is no such file")
+	}
+	if err != nil {
+		return "", nil, 0, err
+	}
+	text, line = withoutNUL(text), 1
+	if markdownFileName.MatchString(name) && in.fence == "" && !in.inCode && in.part.first+in.part.last == "" {
+		if _, _, _, body := cutFrontMatter(text); body != nil {
+			text, line = body, 1+bytes.Count(text[:len(text)-len(body)], []byte("\n"))
+		}
+	}
+	text, skipped, err := in.part.of(text)
+	for _, prop := range in.props {
+		for _, use := range []string{"{props." + prop.name + "}", "{" + prop.name + "}"} {
+			if len(text)+bytes.Count(text, []byte(use))*len(prop.raw) <= maxExpanded {
+				text = bytes.ReplaceAll(text, []byte(use), []byte(prop.text()))
+			}
+		}
+	}
+	if in.part.region != "" && in.fence != "" {
+		text = dedent(text)
+	}
+	return name, bytes.TrimSuffix(text, []byte("\n")), line + skipped, err
+}
+
+// candidates returns the files that a name may mean, by where each tool starts from.
+func (f *file) candidates(in inclusion) []string {
+	tree := f.options.Tree
+	if tree == nil {
+		return nil
+	}
+	root, _ := filepath.Rel(tree.Dir, tree.Root)
+	content, name := f.options.Content, strings.ReplaceAll(strings.TrimSpace(in.name), `\`, "/")
+	starts := []string{path.Dir(f.name)}
+	if alias, rest, ok := strings.Cut(name, "/"); ok && slices.Contains([]string{"", "@", "@site", "~"}, alias) {
+		starts, name = []string{content, ".", "website", "src", filepath.ToSlash(root)}, rest
+	} else if in.fromRoot {
+		starts = []string{".", content, path.Dir(f.name), filepath.ToSlash(root)}
+	}
+	for i, start := range starts {
+		starts[i] = path.Join(start, name)
+	}
+	return starts
+}
+
+// regionMark matches the comments that open and close a region: mdBook's, VitePress's and MkDocs'.
+var regionMark = regexp.MustCompile(`(?:\bANCHOR(_END)?:\s*|#\s?(end)?region\b[ \t]*|8<-+\s*\[(?:start|(end)):\s*)([\w-]*\w)?`)
+
+// of returns the part's lines without the marks of regions, and how many lines are before it.
+func (p part) of(text []byte) (selected []byte, skipped int, err error) {
+	if p == (part{}) && !bytes.Contains(text, []byte("8<-- [")) {
+		return text, 0, nil
+	}
+	first, _ := strconv.Atoi(p.first)
+	last, _ := strconv.Atoi(p.last)
+	number, inside, depth := 0, p.region == "", 0
+	for line := range bytes.Lines(text) {
+		number++
+		mark := regionMark.FindSubmatch(line)
+		switch isEnd := mark != nil && len(mark[1])+len(mark[2])+len(mark[3]) > 0; {
+		case mark == nil || p.first+p.last != "":
+			if inside && number >= first && (last == 0 || number <= last) {
+				selected = append(selected, line...)
+			}
+		case !inside && !isEnd && string(mark[4]) == p.region:
+			inside, skipped = true, number
+		case !inside || p.region == "":
+		case isEnd && (string(mark[4]) == p.region || len(mark[4]) == 0 && depth == 0):
+			return selected, skipped, nil
+		case isEnd:
+			depth--
+		default:
+			depth++
+		}
+	}
+	if !inside {
+		return nil, 0, fmt.Errorf("it has no region %q", p.region)
+	}
+	if first > number {
+		return nil, 0, fmt.Errorf("it has no line %d", first)
+	}
+	return selected, max(skipped, first-1), nil
+}
+
+func dedent(text []byte) []byte {
+	common := len(text)
+	for line := range bytes.Lines(text) {
+		if content := bytes.TrimLeft(line, " \t"); len(bytes.TrimSpace(content)) > 0 {
+			common = min(common, len(line)-len(content))
+		}
+	}
+	var out []byte
+	for line := range bytes.Lines(text) {
+		out = append(out, line[min(common, len(line)-1):]...)
+	}
+	return out
+}

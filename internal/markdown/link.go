@@ -1,0 +1,114 @@
+package markdown
+
+import (
+	"net/url"
+	"strings"
+
+	"github.com/yuin/goldmark/v2/ast"
+	east "github.com/yuin/goldmark/v2/extension/ast"
+	"github.com/yuin/goldmark/v2/renderer/html"
+	"github.com/yuin/goldmark/v2/text"
+)
+
+// addLink returns the number of a new link, whose own bytes are written.
+func (p *page) addLink(offset int, dest, written string, embedded bool) int {
+	link := Link{Pos: p.pos(offset), Dest: strings.TrimSpace(dest), Embedded: embedded}
+	if ref, ok := strings.CutPrefix(dest, refMark); ok {
+		link.Dest, _ = url.PathUnescape(ref)
+		link.Ref, written = true, ref
+	}
+	p.doc.Links, p.doc.written = append(p.doc.Links, link), append(p.doc.written, written)
+	return len(p.doc.Links) - 1
+}
+
+// destination returns the hole for a Markdown destination. Links that share a definition share it.
+func (p *page) destination(dest text.SingleLineValue, embedded bool) string {
+	if dest.IsEmpty() {
+		return ""
+	}
+	s := span{dest.Index().Start, dest.Index().Stop}
+	n, known := p.definitions[s.start]
+	if !known {
+		n = p.addLink(s.start, strings.Clone(dest.Value(p.src)), p.text(s), embedded)
+		p.definitions[s.start] = n
+		p.replace(s, hole(holeLink, n))
+	}
+	p.doc.Links[n].Embedded = p.doc.Links[n].Embedded || embedded
+	return hole(holeLink, n)
+}
+
+func (p *page) link(node *ast.Link, children func()) {
+	p.write(`<a href="`, p.destination(node.Destination, false), `"`)
+	p.linkTitle(node.Title)
+	p.writeAttributes(node, html.LinkAttributeFilter)
+	p.write(">")
+	children()
+	p.write("</a>")
+}
+
+func (p *page) image(node *ast.Image, children func()) {
+	p.write(`<img src="`, p.destination(node.Destination, true), `" alt="`, escapeHTML(string(p.appendText(nil, node, withImages))), `"`)
+	p.linkTitle(node.Title)
+	p.writeAttributes(node, html.ImageAttributeFilter)
+	p.write(">")
+	p.forTwinOnly(children)
+}
+
+// forTwinOnly renders for the edits that it makes, and returns the HTML in place of keeping it.
+func (p *page) forTwinOnly(render func()) string {
+	start := p.Len()
+	render()
+	defer p.Truncate(start)
+	return string(p.Bytes()[start:])
+}
+
+func (p *page) linkTitle(title text.MultiLineValue) {
+	if !title.IsEmpty() {
+		p.write(` title="`, escapeHTML(title.Value(p.src)), `"`)
+	}
+}
+
+func (p *page) autoLink(node ast.Node, entering bool, usual func()) {
+	if usual(); entering {
+		p.addLink(node.Pos(), strings.Clone(node.(*ast.AutoLink).Destination.Value(p.src)), "", false)
+	}
+}
+
+// unusedDefinitions takes from the twin the notes and links that the page defines and never shows.
+// That is also how people write comments: "[//]: # (to do)".
+func (p *page) unusedDefinitions(parent ast.Node) {
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		switch n := node.(type) {
+		case *ast.LinkReferenceDefinition:
+			if _, used := p.definitions[n.Destination.Index().Start]; !used && !strings.Contains(n.Destination.Str(p.src), "://") {
+				end := max(n.Pos(), n.Destination.Index().Stop)
+				for _, index := range n.Title.Indices() {
+					end = max(end, index.Stop)
+				}
+				p.replace(span{n.Pos(), p.lineEnd(end)}, soft)
+			}
+		case *east.FootnoteDefinition:
+			if p.unusedDefinitions(n); !p.footnotes[n.Label.Str(p.src)] {
+				p.replace(span{n.Pos(), p.endOf(n)}, soft)
+			}
+		case *ast.Paragraph, *ast.Heading, *east.Table:
+		default:
+			p.unusedDefinitions(n)
+		}
+	}
+}
+
+func (p *page) footnoteReference(node ast.Node, _ bool, usual func()) {
+	p.footnotes[node.(*east.FootnoteReference).Label.Str(p.src)] = true
+	usual()
+}
+
+// endOf returns the end of the line before the block that follows a node.
+func (p *page) endOf(node ast.Node) int {
+	for start := node.Pos(); node != nil; node = node.Parent() {
+		if next := node.NextSibling(); next != nil {
+			return max(start, p.lineStart(max(0, next.Pos()))-1)
+		}
+	}
+	return len(p.src) - 1
+}
