@@ -62,11 +62,12 @@ func (t *theme) publishAssets() {
 	if t.assets.favicon = cmp.Or(t.ownFile("favicon", options.Favicon), t.staticFavicon(), t.assets.logo); t.assets.favicon == "" {
 		t.assets.favicon = t.publish("icon.svg", monogram(t.site.Title, accent))
 	}
+	katex, mermaid := t.ownFile("katex", options.KaTeX), t.ownFile("mermaid", options.Mermaid)
 	if slices.ContainsFunc(t.site.Pages, func(p *site.Page) bool { return p.Doc.Math }) {
-		t.assets.math = t.libraryTags(pinnedKaTeX(), t.ownFile("katex", options.KaTeX), "math.js")
+		t.assets.math = t.libraryTags(pinnedKaTeX(), katex, "math.js")
 	}
 	if slices.ContainsFunc(t.site.Pages, func(p *site.Page) bool { return p.Doc.Diagrams }) {
-		t.assets.diagrams = t.libraryTags(pinnedMermaid(), t.ownFile("mermaid", options.Mermaid), "diagrams.js")
+		t.assets.diagrams = t.libraryTags(pinnedMermaid(), mermaid, "diagrams.js")
 	}
 	t.inputs.add(t.assets.image)
 }

@@ -3,14 +3,9 @@ package templates
 import (
 	"fmt"
 	"html/template"
-	"maps"
-	"slices"
 	"strings"
 	"sync"
 
-	"github.com/pelletier/go-toml/v2"
-
-	"sitegen/internal/diag"
 	"sitegen/internal/site"
 )
 
@@ -81,7 +76,7 @@ func (t *theme) siteData(locale *site.Locale) *siteData {
 		Root: s.Href(""), Home: s.Href(locale.Prefix), Index: s.Href(locale.Prefix + "llms.txt"),
 		Logo: t.assets.logo, LogoDark: t.assets.logoDark, Favicon: t.assets.favicon,
 		Styles: t.assets.styles, Script: t.assets.script, Dialog: t.assets.dialog,
-		Head: template.HTML(s.Config.Theme.Head), Words: t.words(locale),
+		Head: template.HTML(s.Config.Theme.Head), Words: words(locale),
 	}
 	for _, own := range s.Config.Theme.Links {
 		if strings.HasPrefix(own.URL, "/") && !strings.HasPrefix(own.URL, "//") {
@@ -103,32 +98,4 @@ func direction(locale *site.Locale) string {
 		return "rtl"
 	}
 	return "ltr"
-}
-
-// words returns the theme's words: the owner's, else the language's, else the English ones.
-func (t *theme) words(locale *site.Locale) map[string]string {
-	words := map[string]string{}
-	language, _, _ := strings.Cut(strings.ToLower(locale.Lang), "-")
-	for _, name := range slices.Compact([]string{"en", language}) {
-		if text, err := embedded.ReadFile("words/" + name + ".toml"); err == nil {
-			_ = toml.Unmarshal(text, &words)
-		}
-	}
-	known := slices.Sorted(maps.Keys(words))
-	for name, word := range locale.Words {
-		if _, ok := words[name]; !ok {
-			pos := t.site.Config.Pos("locales." + strings.TrimSuffix(locale.Prefix, "/") + ".words." + name)
-			t.problems.Add(diag.New(diag.Mistake, pos, "the theme has no word %q", name).WithHint(nameHint(name, "words", known)))
-		}
-		words[name] = word
-	}
-	return words
-}
-
-// nameHint names the nearest of the known names, or else all of them.
-func nameHint(name, kind string, known []string) string {
-	if hint := diag.DidYouMean(name, known); hint != "" {
-		return hint
-	}
-	return "the " + kind + " are " + strings.Join(known, ", ")
 }

@@ -110,3 +110,11 @@ func templateProblem(name string, err error) diag.Problem {
 	}
 	return problem
 }
+
+// nameHint names the nearest of the known names, or else all of them.
+func nameHint(name, kind string, known []string) string {
+	if hint := diag.DidYouMean(name, known); hint != "" {
+		return hint
+	}
+	return "the " + kind + " are " + strings.Join(known, ", ")
+}

@@ -50,6 +50,7 @@ func Files(tree *source.Tree, s *site.Site, pages []Page) ([]output.File, diag.L
 	t.inputs.add(version.String(), s.Origin, s.Base, string(s.Config.Host))
 	t.parseTemplates()
 	t.publishAssets()
+	t.checkWords()
 	if t.problems.Status() != 0 {
 		return nil, t.problems
 	}
