@@ -17,7 +17,7 @@ func checkCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, args []string) error {
 			console := newConsole(dirArg(args))
 			result := build.New(build.Options{Dir: dirArg(args), Progress: console.progress}).Run(command.Context())
-			if err := console.report(result.Problems.Strict()); err != nil {
+			if err := console.report(append(result.Problems.Strict(), result.Plan.Check()...)); err != nil {
 				return err
 			}
 			fmt.Printf("checked %s: no problem\n", count(len(result.Site.Pages), "page"))

@@ -3,6 +3,9 @@ package build
 
 import (
 	"context"
+	"path/filepath"
+	"sync"
+	"time"
 
 	"sitegen/internal/config"
 	"sitegen/internal/diag"
@@ -27,7 +30,10 @@ type Options struct {
 type Builder struct {
 	options Options
 	code    *highlight.Highlighter
+	pages   pageMemory
+	specs   referenceMemory
 	probes  probeMemory
+	history *site.History // read once: a preview need not follow commits
 }
 
 // New returns a builder.
@@ -45,6 +51,8 @@ type Result struct {
 	Plan     output.Plan
 	Measured Measured
 	Problems diag.List
+
+	started time.Time
 }
 
 // A run is one pass through the pipeline.
@@ -61,16 +69,19 @@ type run struct {
 
 // Run goes through the pipeline. It goes on after a problem for as long as it can find more.
 func (b *Builder) Run(ctx context.Context) *Result {
-	r := &run{Builder: b}
+	r := &run{Builder: b, Result: Result{started: time.Now()}}
 	if !r.read() {
 		return &r.Result
 	}
-	history := make(chan *site.History, 1)
-	go func() { history <- site.ReadHistory(ctx, r.Tree, r.layout) }()
+	var git sync.WaitGroup
+	if b.history == nil {
+		git.Go(func() { b.history = site.ReadHistory(ctx, r.Tree, r.layout) })
+	}
 	r.parse(r.generateReference())
+	git.Wait()
 
 	var problems diag.List
-	r.Site, problems = r.assemble(r.config, <-history)
+	r.Site, problems = r.assemble(r.config, b.history)
 	r.Problems.Add(problems...)
 	r.measure(ctx)
 	if r.Problems.Status() == 0 {
@@ -99,13 +110,32 @@ func (r *run) read() bool {
 	var problems diag.List
 	r.layout, problems = site.Discover(r.Tree, r.config, r.options.Out, output.IsBuilt)
 	r.Problems.Add(problems...)
-	return r.layout != nil
+	return r.layout != nil && r.checkOut()
+}
+
+// checkOut refuses to write the site over its own sources.
+func (r *run) checkOut() bool {
+	out, err := filepath.EvalSymlinks(r.options.Out)
+	if r.options.Out == "" || err != nil {
+		return true
+	}
+	for _, folder := range []string{r.layout.Content, ".", "static", "templates"} {
+		input, _, err := r.Tree.Resolve(folder)
+		if within, _ := filepath.Rel(out, input); err == nil && filepath.IsLocal(within) {
+			r.Problems.Add(diag.New(diag.Mistake, diag.Pos{}, "cannot write the site to %s: it holds the site's own pages or files", r.options.Out).
+				WithHint("name another folder with --out"))
+			return false
+		}
+	}
+	return true
 }
 
 // assemble makes the site's model. A nil history fixes every date.
 func (r *run) assemble(cfg *config.Config, history *site.History) (*site.Site, diag.List) {
-	return site.Assemble(site.Input{
+	s, problems := site.Assemble(site.Input{
 		Tree: r.Tree, Config: cfg, Layout: r.layout, Sources: r.sources,
 		Files: r.reference.paths(), History: history, Parser: r.parser,
 	})
+	s.Doors = append(s.Doors, r.reference.doors(s)...)
+	return s, problems
 }

@@ -21,26 +21,46 @@ func (r *run) plan(s *site.Site, shown map[*site.Page]measure.Shown) (output.Pla
 	for i, page := range s.Pages {
 		measured := shown[page]
 		htmlSlots, twinSlots := r.reference.slots(s, page, shown)
-		forPeople[i] = templates.Page{Page: page, Body: func(out *bytes.Buffer) {
+		key := ""
+		if r.options.Out != "" {
+			key = pageKey(page, measured, htmlSlots, twinSlots)
+		}
+		forPeople[i] = templates.Page{Page: page, Key: key, Body: func(out *bytes.Buffer) {
 			links := addresses(page, func(t site.Target) string { return t.Href })
 			page.Doc.HTML(out, markdown.Fill{Links: links, Probes: measured.HTML, Slots: htmlSlots, Values: measured.Values}, r.code)
 		}}
-		forPrograms[i] = twins.Page{Page: page, Measurements: measured.Measurements, Body: func() markdown.Twin {
+		forPrograms[i] = twins.Page{Page: page, Key: key, Measurements: measured.Measurements, Body: func() markdown.Twin {
 			links := addresses(page, func(t site.Target) string { return t.Twin })
 			return page.Doc.Twin(markdown.Fill{Links: links, Probes: measured.Markdown, Slots: twinSlots, Values: measured.Values})
 		}}
 	}
 	pages, problems := templates.Files(r.Tree, s, forPeople)
-	plan := output.Plan{
-		Index: index(s),
-		Files: slices.Concat(pages, twins.Files(s, forPrograms), r.reference.files(s)),
-	}
+	plan := output.Plan{Index: index(s), Files: slices.Concat(pages, twins.Files(s, forPrograms))}
 	addAgentFiles(&plan, s, forPrograms)
-	for _, asset := range s.Assets {
-		plan.Files = append(plan.Files, output.File{Path: asset.Path, Write: func(w io.Writer) error { return r.Tree.Copy(w, asset.File) }})
+	plan.Files = replacing(plan.Files, r.reference.files(s), plan.Index)
+	assets := make([]output.File, len(s.Assets))
+	for i, asset := range s.Assets {
+		assets[i] = output.File{Path: asset.Path, Write: func(w io.Writer) error { return r.Tree.Copy(w, asset.File) }}
 	}
+	plan.Files = replacing(plan.Files, assets, plan.Index)
 	problems.Add(hosts.Prepare(&plan)...)
 	return plan, problems
+}
+
+// replacing adds the owner's own files. One named like a generated index, such as robots.txt,
+// takes its place; one named like a page stays beside it, for Plan.Check to report.
+func replacing(generated, own []output.File, index output.Index) []output.File {
+	if len(own) == 0 {
+		return generated
+	}
+	replaced := make(map[string]bool, len(own))
+	for _, file := range own {
+		replaced[file.Path] = true
+	}
+	for _, page := range index.Pages {
+		delete(replaced, page.HTML)
+	}
+	return append(own, slices.DeleteFunc(generated, func(file output.File) bool { return replaced[file.Path] })...)
 }
 
 func addresses(page *site.Page, form func(site.Target) string) []string {

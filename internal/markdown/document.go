@@ -57,6 +57,7 @@ type Document struct {
 	Sections    []Section // the text before the first heading, then one a heading
 	Math        bool      // whether the page needs the math script
 	Diagrams    bool      // whether the page needs the diagram script
+	Includes    []string  // every file that an include named or might have, found or not
 	Hash        string    // of the text with its includes
 
 	html, twin string      // the two forms, with holes

@@ -51,7 +51,7 @@ func (f *file) include(directive span, in inclusion) {
 	margin := f.marginAt(directive.start)
 	f.copyTo(directive.start)
 	name, text, line, err := f.read(in)
-	if f.includes++; f.includes > maxIncludes {
+	if len(f.doc.Includes) > maxIncludes {
 		f.refuse(fmt.Sprintf("the page has more than the limit of %d includes", maxIncludes))
 	}
 	through := append(slices.Clone(f.through), f.name)
@@ -86,6 +86,7 @@ func (f *file) read(in inclusion) (name string, text []byte, line int, err error
 	}
 	err = fs.ErrNotExist
 	for _, name = range f.candidates(in) {
+		f.doc.Includes = append(f.doc.Includes, name)
 		if text, err = f.options.Tree.ReadText(name, MaxSize); !errors.Is(err, fs.ErrNotExist) {
 			break
 		}

@@ -112,8 +112,7 @@ type page struct {
 	origins   origins
 	mdx       bool              // whether indenting is free and HTML holds Markdown
 	imports   map[string]string // the file that each imported name stands for
-	includes  int
-	overLimit bool // whether the includes passed a limit
+	overLimit bool              // whether the includes passed a limit
 
 	// Found while parsing.
 	closers      map[string]bool // the names of the closing tags outside code
@@ -146,7 +145,7 @@ func (ps *Parser) Parse(in Input) (*Document, diag.List) {
 		return p.doc, p.problems
 	}
 	p.expand(hero(meta), body, line)
-	p.doc.Hash = strconv.FormatUint(xxh3.HashSeed(p.src, xxh3.Hash(in.Text)), 36)
+	p.doc.Hash = strconv.FormatUint(xxh3.HashSeed(p.src, xxh3.Hash(in.Text)^xxh3.HashString(in.File+string(ps.options.Flavor))), 36)
 
 	context := parser.NewContext()
 	context.Set(pageKey, p)

@@ -13,7 +13,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 )
@@ -63,18 +62,14 @@ func (t *Tree) Resolve(name string) (string, fs.FileInfo, error) {
 	if err := t.admit(path); err != nil {
 		return "", nil, err
 	}
-	t.mu.Lock()
-	t.asked[path] = true
-	t.mu.Unlock()
-
-	path, info, err := t.follow(path)
+	followed, info, err := t.follow(path)
+	if err == nil && followed != path {
+		err = t.admit(followed)
+	}
 	if err != nil {
 		return "", nil, cause(err)
 	}
-	if err := t.admit(path); err != nil {
-		return "", nil, err
-	}
-	return path, info, nil
+	return followed, info, nil
 }
 
 // follow is filepath.EvalSymlinks with each folder looked up once.
@@ -100,6 +95,7 @@ func (t *Tree) follow(path string) (string, fs.FileInfo, error) {
 	return path, info, err
 }
 
+// admit refuses a path that may not be read, and remembers any other.
 func (t *Tree) admit(path string) error {
 	inside, err := filepath.Rel(t.Root, path)
 	if err != nil || !filepath.IsLocal(inside) {
@@ -110,6 +106,9 @@ func (t *Tree) admit(path string) error {
 			return ErrPrivate
 		}
 	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.asked[path] = true
 	return nil
 }
 
@@ -165,10 +164,10 @@ func (t *Tree) Copy(w io.Writer, name string) error {
 }
 
 // Asked returns every path looked up so far, found or not: what a watcher has to watch.
-func (t *Tree) Asked() []string {
+func (t *Tree) Asked() map[string]bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return slices.Sorted(maps.Keys(t.asked))
+	return maps.Clone(t.asked)
 }
 
 // cause drops the absolute path from an error, since problems carry their own file name.
