@@ -11,6 +11,14 @@ import (
 	"testing"
 )
 
+// outside marks a test as one that needs something from outside. Those are the slow ones.
+func outside(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("-short leaves out browsers, peers and corpora")
+	}
+}
+
 func missing(t testing.TB, what string) {
 	t.Helper()
 	if os.Getenv("SITEGEN_CI") != "" {
@@ -28,6 +36,7 @@ func Root() string {
 // Shared returns the path of a file or folder in ../shared.
 func Shared(t testing.TB, name string) string {
 	t.Helper()
+	outside(t)
 	path := filepath.Join(Root(), "..", "shared", name)
 	if _, err := os.Stat(path); err != nil && os.Getenv("GITHUB_ACTIONS") != "" {
 		t.Skip("../shared is not part of the repository")
@@ -40,6 +49,7 @@ func Shared(t testing.TB, name string) string {
 // Program returns the path of a program on PATH.
 func Program(t testing.TB, name string) string {
 	t.Helper()
+	outside(t)
 	path, err := exec.LookPath(name)
 	if err != nil {
 		missing(t, "the program "+name)
@@ -61,6 +71,7 @@ func NodeModule(t testing.TB, name string) string {
 
 func tool(t testing.TB, name string) string {
 	t.Helper()
+	outside(t)
 	tools := os.Getenv("SITEGEN_TOOLS")
 	path := filepath.Join(tools, name)
 	if _, err := os.Stat(path); tools == "" || err != nil {
