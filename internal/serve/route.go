@@ -56,8 +56,11 @@ func newBuild(snapshot *output.Snapshot, host config.Host, watch bool) *build {
 		page := &index.Pages[i]
 		b.pages[page.Path], b.twins[page.HTML], b.twins[page.Markdown], b.twins[page.JSON] = page, page, page, page
 	}
-	for i := range index.Redirects {
-		b.redirects[index.Redirects[i].From] = &index.Redirects[i]
+	for i, redirect := range index.Redirects {
+		if stem, ok := strings.CutSuffix(redirect.From, ".html"); ok {
+			b.redirects[stem+"/"] = &index.Redirects[i]
+		}
+		b.redirects[redirect.From] = &index.Redirects[i]
 	}
 	return b
 }
@@ -121,7 +124,7 @@ func (b *build) route(x *exchange) error {
 // a redirect on hosts that have none.
 func (b *build) isPageOrStub(file string) bool {
 	folder, ok := strings.CutSuffix(file, "index.html")
-	return ok && (b.pages[folder] != nil || b.redirects[folder] != nil)
+	return ok && (b.pages[folder] != nil || b.redirects[folder] != nil) || b.redirects[file] != nil
 }
 
 // routeFiles does what any file server does.
