@@ -9,6 +9,7 @@ import (
 
 	"sitegen/internal/diag"
 	"sitegen/internal/markdown"
+	"sitegen/internal/site/naming"
 )
 
 const addressHint = "no part of an address starts with a dot, or holds a backslash or a control character"
@@ -21,7 +22,7 @@ func (a *assembler) markIndexes(pages []*Page) {
 			return 3
 		case name == "readme":
 			return 2
-		case a.Layout.Flavor == markdown.Docusaurus && unnumbered(name) == unnumbered(strings.ToLower(path.Base(parent(page.stem)))):
+		case a.Layout.Flavor == markdown.Docusaurus && naming.Unnumbered(name) == naming.Unnumbered(strings.ToLower(path.Base(parent(page.stem)))):
 			return 1
 		}
 		return 0
@@ -72,7 +73,7 @@ func (a *assembler) id(page *Page) string {
 	if a.Layout.Flavor != markdown.Docusaurus {
 		return page.stem
 	}
-	return path.Join(a.folderAddress(parent(page.stem)), cmp.Or(normal(page.Doc.Meta.ID), unnumbered(path.Base(page.stem))))
+	return path.Join(a.folderAddress(parent(page.stem)), cmp.Or(normal(page.Doc.Meta.ID), naming.Unnumbered(path.Base(page.stem))))
 }
 
 // folderAddress returns a folder's name as it appears in addresses.
@@ -82,7 +83,7 @@ func (a *assembler) folderAddress(dir string) string {
 	}
 	parts := strings.Split(dir, "/")
 	for i, part := range parts {
-		parts[i] = unnumbered(part)
+		parts[i] = naming.Unnumbered(part)
 	}
 	return strings.Join(parts, "/")
 }

@@ -13,6 +13,7 @@ import (
 	"sitegen/internal/config"
 	"sitegen/internal/diag"
 	"sitegen/internal/markdown"
+	"sitegen/internal/site/naming"
 	"sitegen/internal/source"
 )
 
@@ -143,7 +144,7 @@ func (a *assembler) defaultTitle(page *Page) string {
 	if name == "" {
 		return a.site.Title
 	}
-	return titleOf(path.Base(name))
+	return naming.Title(path.Base(name))
 }
 
 // sideBySide calls do with each number below n, on every core.

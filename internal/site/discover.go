@@ -13,6 +13,7 @@ import (
 	"sitegen/internal/diag"
 	"sitegen/internal/markdown"
 	"sitegen/internal/site/foreign"
+	"sitegen/internal/site/naming"
 	"sitegen/internal/source"
 )
 
@@ -51,8 +52,18 @@ func Discover(tree *source.Tree, cfg *config.Config, out string, built func(dir 
 	}
 	static := slices.Compact(append([]string{"static"}, project.Static...))
 	l.findStatic(w, static)
+	apart := append(static, "templates")
+	for _, mount := range project.Mounts {
+		apart = append(apart, mount.Dir)
+	}
 	for _, mount := range l.mounts() {
-		l.findPages(w, mount, append(static, "templates"))
+		l.findPages(w, mount, apart)
+	}
+	if l.Flavor == markdown.GitHub && len(l.categories) > 0 {
+		l.Flavor = markdown.Docusaurus
+	}
+	if l.Flavor == markdown.Docusaurus && project.Bases == nil {
+		l.project.Bases = []string{"docs"}
 	}
 	if len(l.Sources) == 0 && len(cfg.OpenAPI) == 0 {
 		w.problems.Add(diag.New(diag.Mistake, diag.Pos{}, "no page in %s", filepath.Join(tree.Dir, l.Content)).
@@ -92,11 +103,11 @@ func (l *Layout) findPages(w *walker, mount foreign.Mount, apart []string) {
 			return name[0] != '.' && name[0] != '_' && name != "node_modules" && !slices.Contains(apart, file)
 		}
 		return name[0] != '.' && name[0] != '_' && name != config.FileName ||
-			isPage(name) && strings.EqualFold(stem(name), "_index") || foreign.IsCategory(name)
+			naming.IsPage(name) && strings.EqualFold(stem(name), "_index") || foreign.IsCategory(name)
 	}, func(file, name string) {
 		switch {
 		case l.project.Exclude.Match(name):
-		case isPage(name):
+		case naming.IsPage(name):
 			l.Sources = append(l.Sources, Source{File: file, Name: mount.Prefix + name})
 		case foreign.IsCategory(path.Base(name)):
 			category, problems := foreign.ReadCategory(w.tree, file)
@@ -156,7 +167,7 @@ func (w *walker) follow(link string) fs.FileMode {
 	if err == nil {
 		return info.Mode()
 	}
-	if isPage(link) || !errors.Is(err, fs.ErrNotExist) {
+	if naming.IsPage(link) || !errors.Is(err, fs.ErrNotExist) {
 		w.problems.Add(diag.New(diag.Flaw, diag.Pos{File: link}, "this symlink is not followed: %v", err))
 	}
 	return fs.ModeSymlink

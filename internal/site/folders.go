@@ -9,6 +9,7 @@ import (
 
 	"sitegen/internal/markdown"
 	"sitegen/internal/site/foreign"
+	"sitegen/internal/site/naming"
 )
 
 // A node is a folder or a page in the tree of one locale's sources.
@@ -89,7 +90,7 @@ func (a *assembler) complete(locale *Locale, folder *node) {
 		if child.page == nil || child.children != nil {
 			a.complete(locale, child)
 		}
-		places[child] = place{a.order(child), sortKey(path.Base(child.name))}
+		places[child] = place{a.order(child), naming.SortKey(path.Base(child.name))}
 	}
 	slices.SortStableFunc(folder.children, func(m, n *node) int {
 		p, q := places[m], places[n]
@@ -131,7 +132,7 @@ func (p *Page) hidden() bool { return p.Doc.Meta.Hidden || p.stem == "404" }
 // label returns a node's text in the navigation.
 func (a *assembler) label(n *node) string {
 	if n.page == nil {
-		return cmp.Or(n.category.Label, titleOf(path.Base(n.name)))
+		return cmp.Or(n.category.Label, naming.Title(path.Base(n.name)))
 	}
 	return cmp.Or(n.category.Label, n.page.Doc.Meta.NavTitle, n.page.Title, a.defaultTitle(n.page))
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sitegen/internal/markdown"
+	"sitegen/internal/site/naming"
 )
 
 // A pageIndex finds a page by any name that a link or the navigation may give it.
@@ -47,7 +48,7 @@ func (a *assembler) register(page *Page) {
 // With a page's extension the name is first a source's, and without one it is first an address.
 func (x *pageIndex) page(name string) *Page {
 	bare := stem(name)
-	if isPage(name) {
+	if naming.IsPage(name) {
 		if page := x.byKey[bare]; page != nil {
 			return page
 		}

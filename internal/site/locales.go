@@ -38,13 +38,13 @@ func languageName(tag string) string {
 
 // addLocales takes the languages from the config, else from another tool's, else from the folders.
 func (a *assembler) addLocales() {
-	cfg, locales := a.site.Config, a.Layout.project.Locales
+	cfg := a.site.Config
+	var locales []foreign.Locale
 	if cfg.Locales != nil {
-		locales = nil
 		for _, folder := range cfg.LocaleFolders() {
 			locales = append(locales, foreign.Locale{Folder: folder, Locale: cfg.Locales[folder]})
 		}
-	} else if locales == nil {
+	} else if locales = a.foreignLocales(); len(locales) == 0 {
 		locales = a.detectLocales()
 	}
 	first := slices.IndexFunc(locales, func(l foreign.Locale) bool { return strings.EqualFold(cmp.Or(l.Lang, l.Folder), cfg.Lang) })
@@ -70,6 +70,16 @@ func (a *assembler) addLocales() {
 		}
 		a.site.Locales = append(a.site.Locales, locale)
 	}
+}
+
+// foreignLocales returns the languages of another tool's config, without those whose pages are on another site.
+func (a *assembler) foreignLocales() []foreign.Locale {
+	return slices.DeleteFunc(slices.Clone(a.Layout.project.Locales), func(l foreign.Locale) bool {
+		return cmp.Or(l.Lang, l.Folder) != a.site.Config.Lang && !slices.ContainsFunc(a.Sources, func(source Source) bool {
+			lang, _ := a.splitLanguage(stem(source.Name), func(part string) bool { return strings.EqualFold(part, l.Folder) })
+			return lang != ""
+		})
+	})
 }
 
 // detectLocales finds the folders that are named for a language and repeat the default language's pages.

@@ -9,6 +9,7 @@ import (
 	"sitegen/internal/config"
 	"sitegen/internal/diag"
 	"sitegen/internal/markdown"
+	"sitegen/internal/site/naming"
 )
 
 // arrange gives a locale its navigation, and puts its pages in that order.
@@ -205,7 +206,7 @@ func (n *navigator) unlisted(items []*NavItem, wanted func(*Page) bool) []*NavIt
 func missingEntry(entry config.NavEntry, names *nearIndex) diag.Problem {
 	name := navName(entry.Link)
 	problem := diag.New(diag.Flaw, entry.Pos, "the navigation names no page %q", entry.Link)
-	if near := names.nearest(stem(name)); near != "" && isPage(name) {
+	if near := names.nearest(stem(name)); near != "" && naming.IsPage(name) {
 		return problem.WithHint(didYouMean(near + path.Ext(name)))
 	} else if near != "" {
 		return problem.WithHint(didYouMean(near))

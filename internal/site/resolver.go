@@ -10,6 +10,7 @@ import (
 
 	"sitegen/internal/diag"
 	"sitegen/internal/markdown"
+	"sitegen/internal/site/naming"
 )
 
 // A resolver finds what a link names. It only reads the site, so pages can share it.
@@ -68,12 +69,12 @@ func (r *resolver) readings(names []string, from *Page, link markdown.Link, name
 		return append(names, plain...)
 	}
 	// These tools leave a link without ".md" to the browser, which reads it from the page's address.
-	byBrowser := !isPage(name) && !link.Ref && (flavor == markdown.MkDocs || flavor == markdown.Hugo || flavor == markdown.Starlight)
+	byBrowser := !naming.IsPage(name) && !link.Ref && (flavor == markdown.MkDocs || flavor == markdown.Hugo || flavor == markdown.Starlight)
 	if byBrowser && !link.Embedded {
 		names = append(names, within(from.Path, name))
 	}
 	names = append(names, within(parent(from.key()), name))
-	if !isPage(name) && !link.Ref {
+	if !naming.IsPage(name) && !link.Ref {
 		names = append(names, within(parent(strings.TrimSuffix(from.Path, "/")), name), within(from.Path, name))
 	} else if link.Ref || flavor == markdown.Docusaurus && name[0] != '.' {
 		names = append(names, within(prefix, name))
@@ -210,7 +211,7 @@ func (r *resolver) suggest(from *Page, link markdown.Link, name string) string {
 		if near == "" {
 			continue
 		}
-		if page := r.page(near); page != nil && isPage(name) && !page.listing {
+		if page := r.page(near); page != nil && naming.IsPage(name) && !page.listing {
 			near = page.key() + path.Ext(page.Name)
 		}
 		if name[0] == '/' {

@@ -4,12 +4,13 @@
 package foreign
 
 import (
-	"cmp"
+	"path"
+	"regexp"
+	"strings"
 
 	"sitegen/internal/config"
 	"sitegen/internal/diag"
 	"sitegen/internal/markdown"
-	"sitegen/internal/source"
 )
 
 // A Project is a site as the tool it was written for sees it. Folders are relative to the site's.
@@ -45,25 +46,47 @@ type Redirect struct {
 	From, To string
 }
 
-// Detect returns the project in a tree. content is the folder of the pages, if the owner named one.
-func Detect(tree *source.Tree, content string) (*Project, diag.List) {
-	for _, name := range []string{"content", "docs"} {
-		if content == "" && tree.IsDir(name) {
-			content = name
+// file returns the name of something beside the tool's config.
+func (p *Project) file(name string) string { return path.Join(p.Home, name) }
+
+// addBase notes the path of an address that the site was served under.
+func (p *Project) addBase(address string) {
+	if _, base := config.SplitURL(address); strings.Contains(address, "//") {
+		address = base
+	}
+	if base := strings.Trim(path.Clean("/"+address), "/"); base != "" {
+		p.Bases = append(p.Bases, base)
+	}
+}
+
+// addRedirect notes an old address, without the base that it starts with.
+func (p *Project) addRedirect(pos diag.Pos, from, to string) {
+	for _, base := range p.Bases {
+		if rest, ok := strings.CutPrefix(from, "/"+base+"/"); ok {
+			from = rest
+			break
 		}
 	}
-	return &Project{Home: ".", Content: cmp.Or(content, ".")}, nil
+	if from != "" && to != "" {
+		p.Redirects = append(p.Redirects, Redirect{pos, from, to})
+	}
 }
 
-// A Category is what a file in a folder says about that folder.
-type Category struct {
-	Label, Description string
-	Order              *float64
-	Page, Slug         string // the id of the folder's page, or the address of its list of pages
+// setRepo takes the repository, and its branch if there is one, from the address of an edit link.
+func (p *Project) setRepo(address string) {
+	parts := regexp.MustCompile(`^(https?://[^/]+/.+?)(?:\.git)?(?:(?:/-)?/(?:edit|blob|tree)/([^/]+).*|/*)$`).FindStringSubmatch(address)
+	if parts != nil {
+		p.Repo, p.Branch = parts[1], parts[2]
+	}
 }
 
-// IsCategory reports whether a file of this name describes its folder.
-func IsCategory(name string) bool { return false }
+// rest stands for the pages that a list does not name.
+func rest(pos diag.Pos) config.NavEntry { return config.NavEntry{Pos: pos, Folder: "."} }
 
-// ReadCategory reads a file that IsCategory.
-func ReadCategory(tree *source.Tree, file string) (Category, diag.List) { return Category{}, nil }
+// withRest adds the rest of the pages to entries that were read from a partly computed list.
+func withRest(entries []config.NavEntry, list *value) []config.NavEntry {
+	if list.find(func(v *value) bool { return v.computed }) != nil {
+		return append(entries, rest(list.pos))
+	}
+	return entries
+}

@@ -1,0 +1,44 @@
+package foreign
+
+import (
+	"cmp"
+	"slices"
+
+	"sitegen/internal/config"
+	"sitegen/internal/markdown"
+)
+
+func (r *reader) hugo(p *Project) bool {
+	endings := []string{".toml", ".yaml", ".yml", ".json"}
+	file := r.first(p.Home, "hugo config/_default/hugo config/_default/config", endings...)
+	cfg := r.read(file)
+	if file == "" {
+		// Many programs have a file of this name.
+		if cfg = r.read(r.first(p.Home, "config", endings...)); cfg.get("baseURL") == nil || !r.tree.IsDir(p.file("content")) {
+			return false
+		}
+	}
+	main := cmp.Or(cfg.str("defaultContentLanguage"), "en")
+	languages := cmp.Or(cfg.get("languages"), r.read(r.first(p.file("config/_default"), "languages", endings...)))
+	own := languages.get(main)
+	p.Flavor, p.Content = markdown.Hugo, p.file(cmp.Or(own.str("contentDir"), cfg.str("contentDir"), "content"))
+	p.Title = cmp.Or(own.words("title"), cfg.words("title"))
+	p.Description = cmp.Or(own.words("params", "description"), cfg.words("params", "description"))
+	p.Lang = cmp.Or(cfg.str("defaultContentLanguage"), cfg.str("languageCode"))
+	p.Static = []string{p.file(cmp.Or(cfg.str("staticDir"), "static"))}
+	p.addBase(cfg.str("baseURL"))
+	byWeight := slices.SortedStableFunc(slices.Values(languages.list()), func(a, b *value) int {
+		return cmp.Compare(*cmp.Or(a.number("weight"), new(0.0)), *cmp.Or(b.number("weight"), new(0.0)))
+	})
+	for _, language := range byWeight {
+		settings := config.Locale{Label: cmp.Or(language.words("label"), language.words("languageName")), Dir: language.str("languageDirection")}
+		if language == own {
+			p.Lang = main
+		}
+		if dir := p.file(language.str("contentDir")); dir != p.Home && dir != p.Content && r.tree.IsDir(dir) {
+			p.Mounts = append(p.Mounts, Mount{dir, language.key + "/"})
+		}
+		p.Locales = append(p.Locales, Locale{language.key, settings})
+	}
+	return true
+}
