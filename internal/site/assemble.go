@@ -95,8 +95,8 @@ func (a *assembler) addPages() {
 		page.Path, page.Title, page.Description = a.address(page), page.Doc.Title, page.Doc.Description
 		page.Updated, page.EditURL = page.Doc.Meta.Updated, a.repo.editURL(page.File)
 		for _, name := range a.Config.Fields {
-			if values := page.Doc.Meta.Fields[name]; len(values) > 0 {
-				page.Fields = append(page.Fields, Field{name, values})
+			if meta, key := &page.Doc.Meta, strings.ToLower(name); len(meta.Fields[key]) > 0 {
+				page.Fields = append(page.Fields, Field{name, meta.Fields[key]})
 			}
 		}
 		a.add(page)
@@ -115,7 +115,7 @@ func (a *assembler) add(page *Page) {
 		return
 	}
 	page.HTMLFile, page.href = page.Path+"index.html", a.site.Href(page.Path)
-	page.anchors = sync.OnceValue(func() *anchorSet { return newAnchorSet(page.Doc) })
+	page.anchors = sync.OnceValue(func() *nearIndex { return newNearIndex(page.Doc.Anchors) })
 	page.Locale.Pages = append(page.Locale.Pages, page)
 	a.register(page)
 }

@@ -20,6 +20,7 @@ func doors(s *Site) []Door {
 	own("changes.json", "changes.json", "What changed, and when.")
 	own("openapi.json", "openapi.json", "These addresses, described in OpenAPI.")
 	if s.Config.Host == config.Sitegen {
+		own("api", "_api/", "Search and read by GET: _api/search?q=WORDS, then _api/read?path=URL.")
 		if s.Config.MCP.Enabled {
 			own("mcp", "mcp", "An MCP server that searches and reads these pages.")
 		}
@@ -44,6 +45,6 @@ func isLiveDoor(cfg *config.Config, path string) bool {
 	}
 	return slices.Contains([]string{
 		"healthz", "a2a", ".well-known/agent-card.json", ".well-known/ai-catalog.json",
-		"_api/search", "_api/read", "_api/list", "_api/outline", "_api/changes", "_api/measurements",
+		"_api", "_api/search", "_api/read", "_api/list", "_api/outline", "_api/changes", "_api/measurements",
 	}, path) || cfg.MCP.Enabled && (path == "mcp" || path == "mcp/server-card")
 }

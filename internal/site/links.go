@@ -79,16 +79,32 @@ func (r *resolver) resolve(from *Page, link markdown.Link, problems *diag.List) 
 	if to.page == nil || to.json || fragment == "" || strings.Contains(fragment, ":~:") {
 		return to
 	}
-	id, ok := r.anchor(to.page, fragment)
+	id, ok := anchor(to.page.Doc, fragment)
 	if !ok {
 		problem := diag.New(diag.Flaw, link.Pos, "no anchor %q in %s", "#"+fragment, to.page.origin())
-		if near := to.page.anchors().near().nearest(fragment); near != "" {
+		if near := to.page.anchors().nearest(fragment); near != "" {
 			problem.Hint = didYouMean("#" + near)
 		}
 		problems.Add(problem)
 	}
 	to.fragment = id
 	return to
+}
+
+// anchor returns the id on a page that a link's fragment means, and whether there is one.
+func anchor(doc *markdown.Document, fragment string) (string, bool) {
+	if id, ok := doc.Anchor(fragment); ok {
+		return id, true
+	}
+	// GitHub ignores a fragment's case, and has a prefix of its own.
+	plain := strings.TrimPrefix(strings.ToLower(fragment), "user-content-")
+	if id, ok := doc.Anchor(plain); ok {
+		return id, true
+	}
+	if plain == "top" || plain == "_top" {
+		return "top", true
+	}
+	return fragment, fragment == ""
 }
 
 // fillTargets writes each destination as the addresses that the outputs use.
@@ -119,7 +135,7 @@ func (a *assembler) inLocale(to destination, locale *Locale) destination {
 		return to
 	}
 	if other := a.translation(to.page, locale); other != nil {
-		if to.fragment == "" || other.Fallback != nil || other.anchors().exact[to.fragment] {
+		if _, ok := anchor(other.Doc, to.fragment); ok {
 			to.page = other
 		}
 	}

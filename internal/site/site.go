@@ -82,7 +82,7 @@ type Page struct {
 	index      bool   // whether it is its folder's page
 	listing    bool   // whether it is a generated list of a folder's pages
 	href, twin string // its escaped addresses
-	anchors    func() *anchorSet
+	anchors    func() *nearIndex
 }
 
 // A Field is a front matter value that the config publishes.
