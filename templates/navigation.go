@@ -29,7 +29,8 @@ type navigation struct {
 }
 
 type entry struct {
-	title, link string // HTML; link is "" for a group that has no page
+	title, href string // escaped; href is "" for a group that has no page
+	link        string // the two as an element, or ""
 	id          string // of its list of children, on the page of all pages
 	index       int    // among its siblings
 	parent      *entry
@@ -44,13 +45,12 @@ func newNavigation(f *frame) *navigation {
 	var add func(parent *entry, items []*site.NavItem)
 	add = func(parent *entry, items []*site.NavItem) {
 		for i, item := range items {
-			e := &entry{title: html.EscapeString(item.Title), index: i, parent: parent}
-			href := item.Link
+			e := &entry{title: html.EscapeString(item.Title), href: html.EscapeString(item.Link), index: i, parent: parent}
 			if item.Page != nil {
-				href = f.site.Href(item.Page.Path)
+				e.href = html.EscapeString(f.site.Href(item.Page.Path))
 			}
-			if href != "" {
-				e.link = `<a href="` + html.EscapeString(href) + `">` + e.title + "</a>"
+			if e.href != "" {
+				e.link = `<a href="` + e.href + `">` + e.title + "</a>"
 			}
 			if len(item.Children) > 0 {
 				e.id = parent.id + "-" + strconv.Itoa(i)
@@ -92,6 +92,36 @@ func (e *entry) label() string {
 		return "<span>" + e.title + "</span>"
 	}
 	return e.link
+}
+
+// sections returns the first groups with their first entries, for a landing page, which shows no sidebar.
+func (n *navigation) sections() template.HTML {
+	const maxGroups, maxEntries = 12, 6
+	var m markup
+	groups := 0
+	for _, group := range n.root.children {
+		if len(group.children) == 0 || groups == maxGroups {
+			continue
+		}
+		groups++
+		m.WriteString("<li>" + group.label() + "<ul>")
+		for _, e := range group.children[:min(len(group.children), maxEntries)] {
+			m.WriteString(`<li><a href="` + e.firstHref() + `">` + e.title + "</a></li>")
+		}
+		m.WriteString("</ul></li>")
+	}
+	if groups == 0 {
+		return ""
+	}
+	return "<ul>" + m.html() + "</ul>"
+}
+
+// firstHref returns the address of an entry, or of the first page in a group that has none.
+func (e *entry) firstHref() string {
+	if e.href == "" && len(e.children) > 0 {
+		return e.children[0].firstHref()
+	}
+	return e.href
 }
 
 func (n *navigation) sidebar(current *site.NavItem) template.HTML {

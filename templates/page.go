@@ -24,7 +24,7 @@ type pageData struct {
 	Prev, Next         *link
 	Original           *siteLanguage // of the text, where it stands in for a translation
 
-	Meta, Heading, Body                      template.HTML
+	Meta, Heading, Body, Sections            template.HTML
 	Breadcrumbs, Outline, Sidebar, Languages template.HTML
 	Head, Header, Footer, Search             template.HTML
 }
@@ -79,7 +79,7 @@ func (f *frame) pageData(page *site.Page) *pageData {
 	data.Curl, data.EditURL = f.curl(data), page.EditURL
 	data.Heading, data.Languages = heading(page), f.languages(page)
 	if page.Doc.Meta.Home {
-		data.Layout = "landing"
+		data.Layout, data.Sections = "landing", f.nav().sections()
 	} else {
 		data.Lede, data.Prev, data.Next = lede(page), f.linkTo(page.Prev), f.linkTo(page.Next)
 		data.Breadcrumbs, data.Outline = f.nav().breadcrumbs(page.Nav), outline(page.Doc.Headings)
@@ -88,7 +88,7 @@ func (f *frame) pageData(page *site.Page) *pageData {
 		data.Updated = page.Updated.Format(time.DateOnly)
 	}
 	for _, published := range page.Fields {
-		data.Fields = append(data.Fields, field(published))
+		data.Fields = append(data.Fields, field{published.Name, published.Values})
 	}
 	if page.Fallback != nil {
 		data.Original = &siteLanguage{page.Fallback.Locale.Lang, direction(page.Fallback.Locale)}

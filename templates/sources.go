@@ -85,6 +85,14 @@ func (t *theme) render(name string, data any) template.HTML {
 	return template.HTML(strings.TrimSpace(out.String()))
 }
 
+// templateData returns the types whose fields a template can name.
+func templateData() []reflect.Type {
+	return []reflect.Type{
+		reflect.TypeFor[siteData](), reflect.TypeFor[pageData](), reflect.TypeFor[redirectData](),
+		reflect.TypeFor[link](), reflect.TypeFor[field](), reflect.TypeFor[door](), reflect.TypeFor[siteLanguage](),
+	}
+}
+
 // templateProblem words an error of the template packages, which keep its line only in their text.
 func templateProblem(name string, err error) diag.Problem {
 	problem := diag.New(diag.Mistake, diag.Pos{File: path.Join(ownFolder, name)}, "%v", err)
@@ -95,8 +103,7 @@ func templateProblem(name string, err error) diag.Problem {
 	if escaping, ok := errors.AsType[*template.Error](err); ok && escaping.ErrorCode == template.ErrEndContext {
 		problem.Msg = "ends inside a tag, attribute, comment, script or style that is not closed"
 	}
-	for _, data := range []any{siteData{}, pageData{}, redirectData{}, link{}, field{}, door{}} {
-		dataType := reflect.TypeOf(data)
+	for _, dataType := range templateData() {
 		before, found := strings.CutSuffix(strings.ReplaceAll(problem.Msg, "*", ""), " in type "+dataType.String())
 		if !found {
 			continue

@@ -182,10 +182,15 @@ function setUpTabs() {
 function setUpSidebar(sidebar) {
   const place = () => reveal(sidebar, all("[aria-current]", sidebar)[0]);
   sidebar.prepend(...all(".top .links:has(a)").map((links) => links.cloneNode(true)));
-  sidebar.scrollTop = Number(stored("sessionStorage", "sidebar"));
+  // Each page lists other entries, so the place is kept by one of them: the last that was clicked.
+  let mark = all("[aria-current]", sidebar)[0];
+  const [top, href] = stored("sessionStorage", "sidebar")?.split(" ") ?? [];
+  const before = all("a", sidebar).find((link) => link.getAttribute("href") === href);
+  if (before) sidebar.scrollTop = before.getBoundingClientRect().top - Number(top);
   place();
   sidebar.addEventListener("toggle", place);
-  addEventListener("pagehide", () => stored("sessionStorage", "sidebar", String(sidebar.scrollTop)));
+  onClick(".sidebar a", (link) => (mark = link));
+  addEventListener("pagehide", () => stored("sessionStorage", "sidebar", `${mark?.getBoundingClientRect().top} ${mark?.getAttribute("href")}`));
 
   /** @type {Promise<Document> | undefined} */
   let contents;
