@@ -3,6 +3,7 @@ package search
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 // An Index is one language's index, read as it is needed. It is safe for concurrent use.
 type Index struct {
 	table
+	Lang     string
 	dir      string
 	read     func(path string) ([]byte, error)
 	packEnds []int     // the number after each pack's last section
@@ -31,9 +33,13 @@ func Open(read func(path string) ([]byte, error)) ([]*Index, error) {
 		if x.Version != 0 && x.Version != formatVersion {
 			err = fmt.Errorf("it has version %d and this sitegen reads %d; build the site again", x.Version, formatVersion)
 		}
+		if err == nil && (len(x.Langs) <= len(all) || len(x.Shards) == 0) {
+			err = errors.New("its table is incomplete")
+		}
 		if err != nil {
 			return nil, fmt.Errorf("cannot read the search index: %w", err)
 		}
+		x.Lang = x.Langs[len(all)]
 		sections := 0
 		for _, count := range x.Packs {
 			sections += count

@@ -31,9 +31,9 @@ const (
 // A key is a term, or starts with one of these marks. The value of a term or a phrase is its
 // rarity (the idf of BM25) in a byte, then postings. The value of a spelling key is a list of terms.
 const (
-	phraseMark = "=" // a whole title or heading
-	headMark   = "<" // spelling: the terms that start with two letters
-	tailMark   = ">" // spelling: the terms that end with two letters
+	phraseMark = "="  // a whole title or heading
+	headMark   = " <" // spelling: the terms that start with two letters; the space sorts it first
+	tailMark   = " >" // spelling: the terms that end with two letters
 )
 
 // The fields of a section in a pack.

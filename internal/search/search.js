@@ -227,7 +227,7 @@ function stem(term) {
 /** @param {Index} index @param {string} term */
 async function spellings(index, term) {
   const typed = [...term];
-  const keys = ["<" + typed[0] + typed[1], "<" + typed[0] + typed[2], ">" + typed.slice(-2).join("")];
+  const keys = [" <" + typed[0] + typed[1], " <" + typed[0] + typed[2], " >" + typed.slice(-2).join("")];
   const known = (await lookUp(index, keys)).flatMap(({ value }) => decoder.decode(value).split(" "));
   return [...new Set(known.filter((word) => oneTypo([...typed], [...word])))].slice(0, 3);
 }

@@ -58,7 +58,7 @@ func shards(weighers []*weigher, sections int32) []shard {
 			}
 		}
 	}
-	return split(withSpellings(values, spelled))
+	return split(append(spellingLists(spelled), values...))
 }
 
 type keyed struct {
@@ -121,7 +121,7 @@ func isSpellable(term string) bool {
 func headKey(term string) string { return headMark + term[:forward(term, 0, 2)] }
 func tailKey(term string) string { return tailMark + term[back(term, len(term), 2):] }
 
-func withSpellings(values []keyed, spelled map[string][]termCount) []keyed {
+func spellingLists(spelled map[string][]termCount) (values []keyed) {
 	for _, key := range slices.Sorted(maps.Keys(spelled)) {
 		terms := spelled[key]
 		if len(terms) > maxSpellings {
@@ -134,7 +134,6 @@ func withSpellings(values []keyed, spelled map[string][]termCount) []keyed {
 		}
 		values = append(values, keyed{key, list})
 	}
-	slices.SortFunc(values, func(a, b keyed) int { return strings.Compare(a.key, b.key) })
 	return values
 }
 

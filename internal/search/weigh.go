@@ -1,6 +1,7 @@
 package search
 
 import (
+	"math"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -39,7 +40,11 @@ type tally struct {
 }
 
 func weigh(pages []Page, section int32) *weigher {
-	w := &weigher{keys: map[string]int32{}, words: map[string]span{}}
+	vocabulary := int(700 * math.Sqrt(float64(len(pages)))) // Heaps' law, to spare the tables most of their growing
+	w := &weigher{
+		keys: make(map[string]int32, vocabulary), words: make(map[string]span, vocabulary),
+		lists: make([]postingList, 0, vocabulary), tallies: make([]tally, 0, vocabulary),
+	}
 	for _, page := range pages {
 		for i := range page.sectionCount() {
 			w.addSection(section, page.section(i), i == 0)

@@ -74,6 +74,9 @@ func appendTerms(terms []string, word string) []string {
 	if isFolded(word) {
 		return append(terms, word)
 	}
+	if isLetter(word[0]) && isFolded(word[1:]) {
+		return append(terms, strings.ToLower(word))
+	}
 	var letterRoom [maxWord]rune
 	var wholeRoom [maxWord]byte
 	var endRoom [8]int
