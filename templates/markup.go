@@ -85,7 +85,7 @@ func (f *frame) languages(page *site.Page) template.HTML {
 		return ""
 	}
 	var m markup
-	m.add(`<details class="menu languages"><summary><span class="sr-only">`, f.data.Words["language"], `: </span><span class="label">`, f.locale.Label, "</span></summary><div>")
+	m.add(`<details class="pull-down languages"><summary><span class="sr-only">`, f.data.Words["language"], `: </span><span class="label">`, f.locale.Label, "</span></summary><div>")
 	for _, other := range page.Translations {
 		m.add(`<a href="`, f.site.Href(other.Path), `" lang="`, other.Locale.Lang, `"`)
 		if other == page {

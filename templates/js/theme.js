@@ -59,17 +59,28 @@ function setUpScheme() {
 
 function setUpMenus() {
   onClick("html", (_, event) => {
-    for (const menu of all(".menu[open]")) menu.toggleAttribute("open", event.composedPath().includes(menu));
+    for (const menu of all(".pull-down[open]")) menu.toggleAttribute("open", event.composedPath().includes(menu));
   });
   addEventListener("keydown", (event) => {
     if (event.key !== "Escape") return;
-    for (const summary of all(".menu[open] > summary")) {
+    for (const summary of all(".pull-down[open] > summary")) {
       summary.focus();
       summary.click();
     }
   });
   // A site with no url has addresses from the root, which are no use on a clipboard.
   for (const code of all(".forms code")) code.textContent = code.textContent.replace(/(^|')\//, `$1${location.origin}/`);
+}
+
+/** Returns a block's code without its deleted lines; of a terminal session, only the commands. @param {HTMLElement} block */
+function codeOf(block) {
+  const code = /** @type {HTMLElement} */ (all("code:not(figcaption *)", block)[0].cloneNode(true));
+  for (const line of all(".line.del", code)) line.remove();
+  for (const prompt of all(".p", code)) prompt.replaceWith("\0");
+  const [text, ...typed] = code.textContent.trimEnd().split("\0");
+  // A command ends with its line, unless a backslash, a quote or a here-document carries it on.
+  const command = /^(?:\\.|'[^']*'|"(?:\\.|[^"\\])*"|<<-? ?['"]?(\w+).*?\n\1|[^\n])*/s;
+  return typed.length ? typed.map((part) => part.match(command)?.[0].replace(/^ /, "")).join("\n") : text;
 }
 
 function setUpCopying() {
@@ -89,12 +100,6 @@ function setUpCopying() {
       delete button.dataset.done;
       status.textContent = "";
     }, 2000);
-  }
-  /** A block's text without its prompts and deleted lines. @param {HTMLElement} block */
-  function codeOf(block) {
-    const code = /** @type {HTMLElement} */ (all("code:not(figcaption *)", block)[0].cloneNode(true));
-    for (const part of all(".p, .line.del", code)) part.remove();
-    return code.textContent.trimEnd();
   }
   for (const block of all("figure.code")) block.append(iconButton("copy", settings.copy));
   onClick(".code > .copy", (button) => copy(button, codeOf(/** @type {HTMLElement} */ (button.parentElement))));
@@ -169,19 +174,18 @@ function setUpTabs() {
   chosen.forEach(showAll);
 
   function showTarget() {
-    const target = document.getElementById(decodeURIComponent(location.hash.slice(1)));
+    const target = all(":target")[0];
     if (!target?.closest(".tab[hidden]")) return;
     for (const group of groups) show(group, group.findIndex(({ panel }) => panel.contains(target)));
     target.scrollIntoView();
   }
-  addEventListener("hashchange", showTarget);
-  showTarget();
+  for (const event of ["load", "hashchange"]) addEventListener(event, showTarget);
 }
 
 /** @param {HTMLElement} sidebar */
 function setUpSidebar(sidebar) {
   const place = () => reveal(sidebar, all("[aria-current]", sidebar)[0]);
-  sidebar.prepend(...all(".top .links:has(a)").map((links) => links.cloneNode(true)));
+  sidebar.prepend(...all(".site-header .site-links:has(a)").map((links) => links.cloneNode(true)));
   // Each page lists other entries, so the place is kept by one of them: the last that was clicked.
   let mark = all("[aria-current]", sidebar)[0];
   const [top, href] = stored("sessionStorage", "sidebar")?.split(" ") ?? [];
@@ -189,7 +193,7 @@ function setUpSidebar(sidebar) {
   if (before) sidebar.scrollTop = before.getBoundingClientRect().top - Number(top);
   place();
   sidebar.addEventListener("toggle", place);
-  onClick(".sidebar a", (link) => (mark = link));
+  onClick(".site-nav a", (link) => (mark = link));
   addEventListener("pagehide", () => stored("sessionStorage", "sidebar", `${mark?.getBoundingClientRect().top} ${mark?.getAttribute("href")}`));
 
   /** @type {Promise<Document> | undefined} */
@@ -206,12 +210,12 @@ function setUpSidebar(sidebar) {
     more.replaceWith(...entries);
     if (focused) all("a, summary", entries[0])[0].focus();
   }
-  onClick(".sidebar .more a", (target, event) => {
+  onClick(".site-nav .more a", (target, event) => {
     const link = /** @type {HTMLAnchorElement} */ (target);
     event.preventDefault();
     fill(link).catch(() => location.assign(link.href));
   });
-  onClick(".sidebar summary", (summary) => {
+  onClick(".site-nav summary", (summary) => {
     const link = summary.parentElement?.querySelector(":scope > ul > .more:only-child a");
     // If the list cannot be fetched, the link stays.
     if (link instanceof HTMLAnchorElement) fill(link).catch(() => (contents = undefined));
@@ -225,6 +229,7 @@ function setUpOutline(outline) {
   /** @type {HTMLElement | undefined} */
   let current;
   function follow() {
+    links.forEach((link, i) => (link.hidden = Boolean(headings[i]?.closest(".tab[hidden]"))));
     // In the last screenful the line moves down, so that the last headings get their turn.
     const left = root.scrollHeight - innerHeight - scrollY;
     const line = Math.max(120, Math.min(innerHeight - 2 * left, 2 * scrollY));
@@ -234,9 +239,9 @@ function setUpOutline(outline) {
     (current = reached)?.setAttribute("aria-current", "true");
     reveal(outline, current);
   }
-  addEventListener("scroll", follow, { passive: true });
+  for (const event of ["scroll", "click", "keyup"]) addEventListener(event, follow);
   follow();
-  onClick(".outline:popover-open a", () => outline.hidePopover());
+  onClick(".page-outline:popover-open a", () => outline.hidePopover());
 }
 
 /** @param {HTMLElement} element */
@@ -262,7 +267,7 @@ setUpScheme();
 setUpMenus();
 setUpCopying();
 setUpMeasured();
-all(".sidebar[popover]").forEach(setUpSidebar);
-all(".outline[popover]").forEach(setUpOutline);
-all("dialog.search").forEach(setUpSearch);
 setUpTabs();
+all(".site-nav[popover]").forEach(setUpSidebar);
+all(".page-outline[popover]").forEach(setUpOutline);
+all("dialog.search").forEach(setUpSearch);
