@@ -65,6 +65,12 @@ func (b *block) open(at cursor, end int, name span) ast.Node {
 	return b
 }
 
+// openForRestOfLine is open for a block that holds only what follows it on its line.
+func (b *block) openForRestOfLine(at cursor, end int) ast.Node {
+	b.ending, b.onLastLine = atTag, true
+	return b.open(at, end, span{})
+}
+
 // continueBlock reports whether the line is within b, and takes b's own part of it.
 func (p *page) continueBlock(b *block, at cursor) bool {
 	inner := at.context.OpenedBlocks()
@@ -84,7 +90,12 @@ func (p *page) continueBlock(b *block, at cursor) bool {
 		if b.indent < 0 && !blank && at.indent > -b.indent-1 {
 			b.indent = min(at.indent, -b.indent+3)
 		}
-		if !blank && (b.indent < 0 || at.indent < b.indent && (fence == nil || b.construct != group)) {
+		// MDX's free indenting ends nothing that has its own end.
+		goesOn := b.construct == group && (fence != nil || holds(inner, func(in *block) bool { return in.ending != atDedent && !isFinished(in) }))
+		if goesOn && !blank && fence == nil {
+			b.indent = min(b.indent, at.indent)
+		}
+		if !blank && !goesOn && (b.indent < 0 || at.indent < b.indent) {
 			p.endedOn = at.end
 			return false
 		}
@@ -103,6 +114,8 @@ func (p *page) continueBlock(b *block, at cursor) bool {
 		// Content is indented as the author likes, so each new block within sets the indent anew.
 		if !blank && (len(inner) == 0 || isFinished(inner[0].Node)) {
 			b.indent = at.indent
+		} else if !blank && fence == nil {
+			b.indent = min(b.indent, at.indent)
 		}
 	}
 	if strip := min(b.indent, at.indent); strip > 0 {
@@ -144,7 +157,7 @@ func openFence(open []parser.Block) ast.Node {
 }
 
 // cutLineStart notes that, in the twin, b's prefix stands for all that has been read of the line.
-func (p *page) cutLineStart(b *block, at cursor, fence ast.Node) {
+func (p *page) cutLineStart(b ast.Node, at cursor, fence ast.Node) {
 	_, segment := at.reader.Position()
 	cut := edit{span{p.lineStart(segment.Start), segment.Start}, linePrefix(b)}
 	switch {

@@ -137,16 +137,19 @@ func isInline(t tag) bool {
 // openComponent reads a component that starts a line (MDX, Vue, and shortcodes once rewritten).
 func (p *page) openComponent(at cursor) ast.Node {
 	t, ok := scanTag(p.src, at.start)
-	if !ok || p.roleOf(t) != component || isInline(t) {
+	if !ok || p.roleOf(t) != component {
 		return nil
 	}
 	rest := bytes.TrimSpace(p.src[t.end:p.lineEnd(t.end)])
+	if isInline(t) {
+		return p.openButton(at, t, len(rest) == 0)
+	}
 	closesHere := endsElement(rest, t.name)
 	if t.closing {
 		if len(rest) > 0 && rest[0] != '<' {
 			return nil
 		}
-		return (&block{}).open(at, t.end, span{}).(*block).thenRestOfLine()
+		return (&block{}).openForRestOfLine(at, t.end)
 	}
 	b := blockFor(t)
 	if len(rest) > 0 && !closesHere && (b == nil || bytes.Contains(rest, []byte("</"+t.name+">"))) {
@@ -163,10 +166,14 @@ func (p *page) openComponent(at cursor) ast.Node {
 	return b.open(at, scanWhile(p.src, t.end, func(c byte) bool { return c == ' ' || c == '\t' }), span{})
 }
 
-// thenRestOfLine makes b hold only what follows it on its line.
-func (b *block) thenRestOfLine() ast.Node {
-	b.ending, b.onLastLine = atTag, true
-	return b
+// openButton reads a link component whose tags and text have lines of their own.
+func (p *page) openButton(at cursor, t tag, endsLine bool) ast.Node {
+	label, _, closed := bytes.Cut(p.src[t.end:min(len(p.src), t.end+1000)], []byte("</"+t.name+">"))
+	b := &block{label: oneLine(string(label)), href: t.get("href", "to")}
+	if !endsLine || t.selfClosed || !closed || b.href == "" || bytes.ContainsAny(label, "<`*[") {
+		return nil
+	}
+	return b.openForRestOfLine(at, t.end+len(label)+len(t.name)+3)
 }
 
 func (p *page) unknownTag(t tag, offset int) {

@@ -3,6 +3,7 @@ package markdown
 import (
 	"bytes"
 	"regexp"
+	"slices"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
@@ -16,7 +17,8 @@ type htmlBlocks struct{ parser.BlockParser }
 
 func (h htmlBlocks) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
 	p, at := pageOf(pc), newCursor(parent, reader, pc)
-	if t, ok := scanTag(p.src, at.start); ok && p.roleOf(t) != element && !bytes.Contains([]byte("script style pre textarea"), []byte(t.name)) {
+	t, isTag := scanTag(p.src, at.start)
+	if isTag && p.roleOf(t) != element && !slices.Contains([]string{"script", "style", "pre", "textarea"}, t.name) {
 		if at.inParagraph() {
 			return nil, parser.NoChildren
 		}
@@ -24,7 +26,15 @@ func (h htmlBlocks) Open(parent ast.Node, reader text.Reader, pc parser.Context)
 	}
 	p.html = htmlState{holdsMarkdown: p.mdx || holds(pc.OpenedBlocks(), func(b *block) bool { return b.ending == atTag })}
 	p.html.see(at.text)
-	return h.BlockParser.Open(parent, reader, pc)
+	node, state := h.BlockParser.Open(parent, reader, pc)
+	if node == nil && isTag && p.html.holdsMarkdown && t.end > at.end && !at.inParagraph() {
+		// JSX may end a tag with ">" on a line of its own, which must not start a quote.
+		html := ast.NewHTMLBlock(ast.HTMLBlockKind7)
+		_, segment := reader.PeekLine()
+		html.Value.AppendSegment(segment)
+		node = html
+	}
+	return node, state
 }
 
 func (h htmlBlocks) Continue(node ast.Node, reader text.Reader, pc parser.Context) parser.State {

@@ -24,7 +24,7 @@ func (p *page) openScript(at cursor) ast.Node {
 	case at.text[0] == '{':
 		if end := p.commentEnd(at.start, len(p.src)); end > 0 && bytes.HasPrefix(rest, []byte("{/*")) {
 			if !at.inParagraph() || bytes.Contains(p.src[at.start:end], []byte("\n\n")) {
-				return (&block{}).open(at, end, span{}).(*block).thenRestOfLine()
+				return (&block{}).openForRestOfLine(at, end)
 			}
 		}
 	case at.inParagraph() || at.parent.Kind() != ast.KindDocument && at.parent.Kind() != kindBlock:
@@ -103,7 +103,11 @@ func (p *page) openMDXIndent(at cursor) ast.Node {
 	_, segment := at.reader.Position()
 	b := &block{ending: atDedent, indent: at.indent}
 	b.open(at, at.start, span{})
-	b.opener.start = segment.Start
+	if len(bytes.Trim(p.src[p.lineStart(at.start):at.start], " \t>")) == 0 {
+		p.cutLineStart(at.parent, newCursor(at.parent, at.reader, at.context), nil)
+	} else {
+		b.opener.start = segment.Start // a list item's marker stays
+	}
 	return b
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/util"
+	"golang.org/x/net/html/atom"
 )
 
 // A rawText is the HTML of one node, joined from its lines, on its way into both forms.
@@ -181,7 +182,7 @@ func (r *rawText) element(t tag) (end int) {
 	for _, a := range t.attrs {
 		r.attribute(t, name, a)
 	}
-	if t.selfClosed && !isVoid(name) && (r.mdx || t.get("id", "name", "src") != "") {
+	if t.selfClosed && !isVoid(name) && (r.mdx || t.get("id", "name", "src") != "" && atom.Lookup([]byte(name)) != 0) {
 		closed := "></" + t.name + ">" // a browser ignores the slash
 		r.change(span{t.end - 2, t.end}, closed, closed)
 	}

@@ -37,7 +37,7 @@ func (f Flavor) slug(text string) string {
 			return r < unicode.MaxASCII && !unicode.IsLetter(r) && !unicode.IsDigit(r) || strings.ContainsRune("“”‘’", r)
 		}
 		if f == Mintlify {
-			text = strings.Map(func(r rune) rune { return keepIf(r, !strings.ContainsRune(`?,;:!'"()[]{}`, r)) }, text)
+			text = strings.Map(func(r rune) rune { return keepIf(r, !strings.ContainsRune(`?,;:!'"()[]{}`, r)) }, strings.TrimLeft(text, "_"))
 		} else if text != "" && text[0] >= '0' && text[0] <= '9' {
 			return "_" + strings.Join(strings.FieldsFunc(text, isSeparator), "-")
 		}
