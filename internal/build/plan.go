@@ -18,6 +18,10 @@ import (
 // plan lists every file of the site with the means to render it.
 func (r *run) plan(s *site.Site, shown map[*site.Page]measure.Shown) (output.Plan, diag.List) {
 	forPeople, forPrograms := make([]templates.Page, len(s.Pages)), make([]twins.Page, len(s.Pages))
+	callouts := map[*site.Locale]map[string]string{}
+	for _, locale := range s.Locales {
+		callouts[locale] = templates.CalloutTitles(locale)
+	}
 	for i, page := range s.Pages {
 		measured := shown[page]
 		htmlSlots, twinSlots := r.reference.slots(s, page, shown)
@@ -27,7 +31,9 @@ func (r *run) plan(s *site.Site, shown map[*site.Page]measure.Shown) (output.Pla
 		}
 		forPeople[i] = templates.Page{Page: page, Key: key, Body: func(out *bytes.Buffer) {
 			links := addresses(page, func(t site.Target) string { return t.Href })
-			page.Doc.HTML(out, markdown.Fill{Links: links, Probes: measured.HTML, Slots: htmlSlots, Values: measured.Values}, r.code)
+			page.Doc.HTML(out, markdown.Fill{
+				Links: links, Probes: measured.HTML, Slots: htmlSlots, Values: measured.Values, Callouts: callouts[page.Locale],
+			}, r.code)
 		}}
 		forPrograms[i] = twins.Page{Page: page, Key: key, Measurements: measured.Measurements, Body: func() markdown.Twin {
 			links := addresses(page, func(t site.Target) string { return t.Twin })

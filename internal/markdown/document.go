@@ -5,6 +5,7 @@
 package markdown
 
 import (
+	"sync"
 	"time"
 
 	"sitegen/internal/diag"
@@ -49,7 +50,7 @@ type Document struct {
 	TitleHTML   string    // the title with its inline markup
 	Description string    // from front matter, else the first sentence
 	Headings    []Heading // of the body, so without the title
-	Anchors     []string  // every id on the page
+	Anchors     []string  // every id on the page, sorted
 	Links       []Link
 	Probes      []Probe
 	Values      []Value
@@ -63,6 +64,9 @@ type Document struct {
 	html, twin string      // the two forms, with holes
 	code       []codeBlock // highlighted only when the HTML is asked for
 	written    []string    // each link's own bytes
+
+	spelling  sync.Once
+	spellings map[string]string // a heading's id by its anchor in another tool
 }
 
 // FrontMatter is what a page says about itself, under whichever name its dialect uses.

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"bytes"
 	"cmp"
 	"html"
 	"regexp"
@@ -90,7 +91,25 @@ func (p *page) isTitle(node *ast.Heading, text string) bool {
 	p.titled = true
 	p.doc.Title = cmp.Or(p.doc.Title, text)
 	leads := node.Level == 1 || len(strings.TrimSpace(string(p.plain))) == 0
-	return leads && strings.EqualFold(strings.ReplaceAll(p.doc.Title, "`", ""), text)
+	if leads && strings.EqualFold(strings.ReplaceAll(p.doc.Title, "`", ""), strings.ReplaceAll(text, "`", "")) {
+		return true
+	}
+	if node.Level == 1 && p.doc.Meta.Lines["title"] > 0 {
+		p.demote(node)
+	}
+	return false
+}
+
+// demote makes a first heading that differs from the title a subtitle, so that the page has one title.
+func (p *page) demote(node *ast.Heading) {
+	node.Level = 2
+	if node.HeadingKind == ast.HeadingKindATX {
+		p.replace(span{node.Pos(), node.Pos() + 1}, "##")
+		return
+	}
+	end := p.headingEnd(node)
+	start := p.lineStart(end)
+	p.replace(span{start + bytes.IndexByte(p.src[start:], '='), end}, "---")
 }
 
 // headingEnd returns the end of a heading's last line, which may be its underline.

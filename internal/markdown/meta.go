@@ -17,7 +17,7 @@ import (
 // readMeta gives the settings their meaning, under each dialect's names.
 func (p *page) readMeta(s settings) {
 	meta := &p.doc.Meta
-	p.doc.Title, p.doc.Description = s.get("title").String(), s.get("description", "summary").String()
+	p.doc.Title, p.doc.Description = s.get("title", "hero.name").String(), s.get("description", "summary").String()
 	published := s.get("published")
 	meta.Draft = p.isOn(s.get("draft")) || slices.Contains([]string{"false", "no"}, strings.ToLower(published.String()))
 	meta.Hidden = p.isOn(s.get("hidden", "unlisted", "sidebar.hidden", "nav_exclude", "toc_hide"))
@@ -98,7 +98,7 @@ func (p *page) date(s setting) time.Time {
 func hero(s settings) []byte {
 	var lines, actions, features []string
 	for _, key := range []string{"hero.name", "hero.title", "hero.text", "hero.tagline"} {
-		if text := s[key].String(); text != "" && text != s["title"].String() {
+		if text := s[key].String(); text != "" && text != s.get("title", "hero.name").String() {
 			lines = append(lines, text)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -161,6 +162,7 @@ func (p *page) render(root ast.Node) {
 	p.doc.Sections = []Section{{}}
 	_ = p.renderer.Render(p, p.src, root) // a page is a writer that cannot fail
 	p.endSection()
+	slices.Sort(p.doc.Anchors)
 	p.doc.html = p.String()
 	p.unusedDefinitions(root)
 	p.doc.twin = p.splice()

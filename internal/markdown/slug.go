@@ -22,68 +22,67 @@ func githubSlug(text string) string {
 	}, norm.NFC.String(text))
 }
 
-// slug returns the anchor that the flavor's own tool gives a heading.
+// slug returns the anchor that the flavor's own tool gives a heading, or "" if that is GitHub's.
 func (f Flavor) slug(text string) string {
-	isSeparator := func(r rune) bool { return r == '-' || r == ' ' }
+	join := func(text string, isSeparator func(rune) bool) string {
+		return strings.Join(strings.FieldsFunc(strings.ToLower(text), isSeparator), "-")
+	}
 	switch f {
 	case MkDocs:
-		text = githubSlug(strings.Map(func(r rune) rune { return keepIf(r, r < unicode.MaxASCII) }, norm.NFKD.String(text)))
-	case VitePress, Mintlify:
-		text = strings.Map(func(r rune) rune { return keepIf(r, !unicode.Is(unicode.Mn, r)) }, strings.ToLower(norm.NFKD.String(text)))
-		isSeparator = func(r rune) bool {
-			if f == Mintlify {
-				return r == ' ' || r == '.' || r == '-'
-			}
-			return r < unicode.MaxASCII && !unicode.IsLetter(r) && !unicode.IsDigit(r) || strings.ContainsRune("“”‘’", r)
+		return join(githubSlug(without(norm.NFKD.String(text), func(r rune) bool { return r > unicode.MaxASCII })), anyOf("-"))
+	case Mintlify:
+		return join(without(strings.TrimLeft(text, "_"), anyOf(`?,;:!'"()[]{}`)), anyOf(" .-"))
+	case VitePress:
+		slug := join(without(norm.NFKD.String(text), func(r rune) bool { return r >= 0x300 && r <= 0x36F }), anyOf(" ~`!@#$%^&*()-_+=[]{}|\\;:\"'“”‘’<>,.?/"))
+		if slug != "" && slug[0] >= '0' && slug[0] <= '9' {
+			return "_" + slug
 		}
-		if f == Mintlify {
-			text = strings.Map(func(r rune) rune { return keepIf(r, !strings.ContainsRune(`?,;:!'"()[]{}`, r)) }, strings.TrimLeft(text, "_"))
-		} else if text != "" && text[0] >= '0' && text[0] <= '9' {
-			return "_" + strings.Join(strings.FieldsFunc(text, isSeparator), "-")
-		}
-	default:
-		return ""
+		return slug
 	}
-	return strings.Join(strings.FieldsFunc(text, isSeparator), "-")
+	return ""
 }
 
-func keepIf(r rune, keep bool) rune {
-	if keep {
-		return r
-	}
-	return -1
+func anyOf(set string) func(rune) bool {
+	return func(r rune) bool { return strings.ContainsRune(set, r) }
+}
+
+func without(text string, drop func(rune) bool) string {
+	return strings.Join(strings.FieldsFunc(text, drop), "")
 }
 
 // Anchor returns the id on the page that a link's fragment, unescaped, means. Besides the id
 // itself that is a heading's anchor as MkDocs, VitePress or Mintlify would spell it.
 func (d *Document) Anchor(fragment string) (id string, found bool) {
-	if fragment = norm.NFC.String(fragment); slices.Contains(d.Anchors, fragment) || d.Probes != nil && strings.HasPrefix(fragment, "probe-") {
+	fragment = norm.NFC.String(fragment)
+	if _, found := slices.BinarySearch(d.Anchors, fragment); found || d.Probes != nil && strings.HasPrefix(fragment, "probe-") {
 		return fragment, true
 	}
-	headings := append([]Heading{{ID: d.TitleID, Text: d.Title}}, d.Headings...)
-	for _, flavor := range []Flavor{VitePress, MkDocs, Mintlify} {
+	d.spelling.Do(d.spellAnchors)
+	id, found = d.spellings[fragment]
+	return id, found
+}
+
+func (d *Document) spellAnchors() {
+	d.spellings = map[string]string{}
+	for _, flavor := range []Flavor{Mintlify, MkDocs, VitePress} {
 		seen := map[string]int{}
-		for _, heading := range headings {
-			if heading.ID == "" {
-				continue
-			}
-			slug := flavor.slug(heading.Text)
-			n := seen[slug]
-			seen[slug]++
-			if n == 0 && slug == fragment || n > 0 && flavor.numbered(slug, n) == fragment {
-				return heading.ID, true
+		for _, heading := range append([]Heading{{ID: d.TitleID, Text: d.Title}}, d.Headings...) {
+			if slug := flavor.slug(heading.Text); heading.ID != "" && slug != "" {
+				d.spellings[flavor.numbered(slug, seen[slug])] = heading.ID
+				seen[slug]++
 			}
 		}
 	}
-	return "", false
 }
 
 // numbered returns the anchor of the nth repeat of a heading.
 func (f Flavor) numbered(slug string, n int) string {
-	switch f {
-	case MkDocs:
+	switch {
+	case n == 0:
+		return slug
+	case f == MkDocs:
 		return slug + "_" + strconv.Itoa(n)
-	case Mintlify:
+	case f == Mintlify:
 		n++
 	}
 	return slug + "-" + strconv.Itoa(n)

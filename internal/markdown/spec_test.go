@@ -14,7 +14,7 @@ import (
 // onPurpose lists the examples that differ from the CommonMark spec by more than markup.
 var onPurpose = map[string][]int{
 	"GFM autolinks": {608, 611, 612},
-	"a component": {163},
+	"a component":   {163},
 	"a bare tag that is never closed is text, as in List<T>": {150, 201, 494, 613},
 }
 
@@ -58,8 +58,8 @@ func TestCommonMarkSpec(t *testing.T) {
 	}
 	parser := NewParser(Options{})
 	for _, example := range examples {
-		// With a title of its own, the page keeps its first heading and a first "---".
-		doc, _ := parser.Parse(Input{File: "spec.md", Text: []byte("---\ntitle: An example\n---\n" + example.Markdown)})
+		// After a title, the example keeps its first heading and a first "---".
+		doc, _ := parser.Parse(Input{File: "spec.md", Text: []byte("# An example\n" + example.Markdown)})
 		got := htmlOf(doc, Fill{})
 		if same := normal(got) == normal(example.HTML); same == slices.Contains(listed, example.Example) {
 			t.Errorf("example %d (listed: %v):\n%q\n got %q\nwant %q", example.Example, same, example.Markdown, got, example.HTML)
