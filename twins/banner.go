@@ -13,7 +13,7 @@ import (
 
 // banner returns the title and summary that each Markdown index starts with.
 func banner(s *site.Site) string {
-	return "# " + mdtext.Escape(s.Title) + "\n\n> " + mdtext.Escape(cmp.Or(s.Description, "The pages of "+s.Title+", as Markdown.")) + "\n"
+	return "# " + mdtext.Escape(s.Title) + "\n\n> " + brief(cmp.Or(s.Description, "The pages of "+s.Title+", as Markdown.")) + "\n"
 }
 
 // doors returns the part of llms.txt that names the other ways in. Their addresses are code, not
@@ -22,7 +22,7 @@ func doors(s *site.Site, locale *site.Locale) string {
 	var out strings.Builder
 	out.WriteString("\nEach page below is Markdown; with `.json` in place of `.md` it is data.")
 	if s.Config.Host.Negotiates() {
-		out.WriteString(" A page's own address answers `Accept: text/markdown` too.")
+		out.WriteString(" A page's own address gives Markdown too, with `Accept: text/markdown` or with `.md`, `.mdx` or `.html.md` added.")
 	}
 	out.WriteString(" Other ways in:\n\n")
 	list := []site.Door{
@@ -36,7 +36,12 @@ func doors(s *site.Site, locale *site.Locale) string {
 			list = append(list, site.Door{Name: other.Lang, URL: s.URL(other.Prefix + "llms.txt"), Description: "this index in " + other.Label})
 		}
 	}
+	listed := map[string]bool{s.URL(locale.Prefix + "llms.txt"): true}
 	for _, door := range list {
+		if listed[door.URL] {
+			continue
+		}
+		listed[door.URL] = true
 		fmt.Fprintf(&out, "- %s: %s", mdtext.Escape(door.Name), mdtext.Code(door.URL))
 		if door.Description != "" {
 			fmt.Fprintf(&out, " (%s)", mdtext.Escape(door.Description))

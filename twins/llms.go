@@ -45,7 +45,7 @@ func llmsFiles(s *site.Site, locale *site.Locale) []output.File {
 		entries = x.split("", entries, 0)
 		text, ok = layout(top, "Sections", entries, 0)
 	}
-	// Only a title or description that is itself too long keeps a round from shortening the list.
+	// Only a banner that is itself too long keeps a round from shortening the list.
 	for before := len(entries) + 1; !ok && len(entries) < before; {
 		before, entries = len(entries), x.chunks("Sections", entries)
 		text, ok = layout(top, "Sections", entries, 0)
@@ -171,10 +171,20 @@ func groupsOf(p *site.Page) (groups []*site.NavItem) {
 
 // item returns a list item of the form "- [title](address): note".
 func item(title, address, note string) string {
-	if note = mdtext.Escape(note); note != "" {
+	if note = brief(note); note != "" {
 		note = ": " + note
 	}
 	return "- " + mdtext.Link(title, address) + note + "\n"
+}
+
+// brief returns a description as Markdown, cut where it is no longer one: a page with no full stop,
+// say, whose first sentence is all of it.
+func brief(description string) string {
+	const most = 2000
+	if len(description) > most {
+		description = strings.ToValidUTF8(description[:most], "") + "…"
+	}
+	return mdtext.Escape(description)
 }
 
 // slug returns a name that any file system and any MCP client takes.
