@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"sitegen/internal/config"
@@ -25,28 +26,20 @@ func doors(s *site.Site, locale *site.Locale) string {
 		out.WriteString(" A page's own address gives Markdown too, with `Accept: text/markdown` or with `.md`, `.mdx` or `.html.md` added.")
 	}
 	out.WriteString(" Other ways in:\n\n")
-	list := []site.Door{
-		{Name: "llms-full.txt", URL: s.URL(locale.Prefix + "llms-full.txt"), Description: "every page in one file"},
-		{Name: "documents.json", URL: s.URL("documents.json"), Description: "each page's hash and size, for keeping a mirror"},
-		{Name: "changes.json", URL: s.URL("changes.json"), Description: "what changed, and when"},
+	list := slices.DeleteFunc(slices.Clone(s.Doors), func(door site.Door) bool { return door.URL == s.URL("llms.txt") })
+	for i, door := range list {
+		if !door.Owner && (door.Name == "llms-full.txt" || door.Name == "sitemap.md") {
+			list[i].URL = s.URL(locale.Prefix + door.Name)
+		}
 	}
-	list = append(list, s.Doors...)
 	for _, other := range s.Locales {
 		if other != locale {
-			list = append(list, site.Door{Name: other.Lang, URL: s.URL(other.Prefix + "llms.txt"), Description: "this index in " + other.Label})
+			list = append(list, site.Door{Name: other.Lang, URL: s.URL(other.Prefix + "llms.txt"), Description: "This index in " + other.Label + "."})
 		}
 	}
-	listed := map[string]bool{s.URL(locale.Prefix + "llms.txt"): true}
 	for _, door := range list {
-		if listed[door.URL] {
-			continue
-		}
-		listed[door.URL] = true
-		fmt.Fprintf(&out, "- %s: %s", mdtext.Escape(door.Name), mdtext.Code(door.URL))
-		if door.Description != "" {
-			fmt.Fprintf(&out, " (%s)", mdtext.Escape(door.Description))
-		}
-		out.WriteByte('\n')
+		line := "- " + mdtext.Escape(door.Name) + ": " + mdtext.Code(door.URL) + " " + brief(door.Description)
+		out.WriteString(strings.TrimSuffix(line, " ") + "\n")
 	}
 	if s.Config.Host == config.Sitegen && s.Config.MCP.Enabled && s.Origin != "" {
 		endpoint, _ := json.Marshal(s.URL("mcp"))

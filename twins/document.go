@@ -15,12 +15,13 @@ import (
 // A Document is a page's JSON twin. No list in it is null.
 type Document struct {
 	Summary
-	Lang         string                `json:"lang"`
-	Markdown     string                `json:"markdown" jsonschema:"the Markdown twin, byte for byte"`
-	Headings     []markdown.Heading    `json:"headings" jsonschema:"the headings below the title"`
-	Links        []string              `json:"links" jsonschema:"where the page's links lead, each once"`
-	Fields       map[string]any        `json:"fields" jsonschema:"published front matter; a value is a text or a list of texts"`
-	Measurements []measure.Measurement `json:"measurements"`
+	Lang           string                `json:"lang"`
+	Markdown       string                `json:"markdown" jsonschema:"the Markdown twin, byte for byte"`
+	Headings       []markdown.Heading    `json:"headings" jsonschema:"the headings below the title"`
+	HeadingOffsets []int                 `json:"heading_offsets" jsonschema:"the byte offset in markdown of each heading"`
+	Links          []string              `json:"links" jsonschema:"where the page's links lead, each once"`
+	Fields         map[string]any        `json:"fields" jsonschema:"published front matter; a value is a text or a list of texts"`
+	Measurements   []measure.Measurement `json:"measurements"`
 }
 
 // A Summary is what every JSON form says of a page.
@@ -64,12 +65,15 @@ func addresses(s *site.Site, p *site.Page) Addresses {
 func blank(about Summary, lang, text string) Document {
 	return Document{
 		Summary: about, Lang: lang, Markdown: text,
-		Headings: []markdown.Heading{}, Links: []string{}, Fields: map[string]any{}, Measurements: []measure.Measurement{},
+		Headings: []markdown.Heading{}, HeadingOffsets: []int{},
+		Links: []string{}, Fields: map[string]any{}, Measurements: []measure.Measurement{},
 	}
 }
 
 func document(s *site.Site, p Page) Document {
-	d := blank(summary(s, p.Page), p.Locale.Lang, Markdown(s, p).Text)
+	twin := Markdown(s, p)
+	d := blank(summary(s, p.Page), p.Locale.Lang, twin.Text)
+	d.HeadingOffsets = twin.Starts
 	d.Headings, d.Measurements = append(d.Headings, p.Doc.Headings...), append(d.Measurements, p.Measurements...)
 	seen := make(map[string]bool, len(p.Links))
 	for i, target := range p.Links {
@@ -78,7 +82,7 @@ func document(s *site.Site, p Page) Document {
 		}
 	}
 	for _, field := range p.Fields {
-		if len(field.Values) == 1 {
+		if isText(p.Page, field) {
 			d.Fields[field.Name] = field.Values[0]
 		} else {
 			d.Fields[field.Name] = field.Values

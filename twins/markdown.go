@@ -35,7 +35,7 @@ func head(s *site.Site, p *site.Page) string {
 	for _, field := range p.Fields {
 		switch {
 		case slices.Contains([]string{"title", "description", "canonical_url", "last_updated"}, field.Name):
-		case len(field.Values) == 1:
+		case isText(p, field):
 			out.WriteString(scalar(field.Name) + ": " + scalar(field.Values[0]) + "\n")
 		default:
 			out.WriteString(scalar(field.Name) + ":\n")
@@ -47,6 +47,11 @@ func head(s *site.Site, p *site.Page) string {
 	out.WriteString("---\n\n# " + mdtext.Escape(p.Title) + "\n\n> Every page of this site is listed in [llms.txt](" +
 		address(s, p.Locale.Prefix+"llms.txt") + ").\n\n")
 	return out.String()
+}
+
+// isText reports whether a field was typed as one value, and not as a list.
+func isText(p *site.Page, field site.Field) bool {
+	return len(field.Values) == 1 && !p.Doc.Meta.Lists[field.Name]
 }
 
 // address returns the address of a path, ready for a Markdown link.

@@ -23,7 +23,7 @@ func redirectFiles(s *site.Site, pages []Page, planned []output.File) []output.F
 	}
 	var files []output.File
 	for _, redirect := range s.Redirects {
-		stem := cmp.Or(strings.TrimSuffix(redirect.From, "/"), "index")
+		stem := cmp.Or(strings.TrimSuffix(strings.TrimSuffix(redirect.From, ".html"), "/"), "index")
 		if p, ok := filled[redirect.To.Page]; ok {
 			files = append(files, twinFiles(s, p, stem+".md", stem+".json")...)
 		} else {
@@ -37,7 +37,12 @@ func redirectFiles(s *site.Site, pages []Page, planned []output.File) []output.F
 	for _, asset := range s.Assets {
 		taken[strings.ToLower(asset.Path)] = true
 	}
-	return slices.DeleteFunc(files, func(file output.File) bool { return taken[strings.ToLower(file.Path)] })
+	return slices.DeleteFunc(files, func(file output.File) bool {
+		name := strings.ToLower(file.Path)
+		was := taken[name]
+		taken[name] = true
+		return was
+	})
 }
 
 // noticeFiles returns the twins of a page that has moved out of the site.
