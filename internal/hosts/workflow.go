@@ -3,8 +3,6 @@ package hosts
 import (
 	_ "embed"
 	"strconv"
-	"strings"
-	"text/template"
 )
 
 // WorkflowPath is where the workflow goes, from the top of the repository.
@@ -16,8 +14,5 @@ var workflow string
 // Workflow returns the GitHub workflow that checks, publishes and measures again the site in dir,
 // which is slash-separated and relative to the top of the repository.
 func Workflow(dir, branch string) string {
-	var out strings.Builder
-	text := template.Must(template.New("").Delims("<<", ">>").Parse(workflow))
-	_ = text.Execute(&out, struct{ Dir, Branch string }{strconv.Quote(dir), strconv.Quote(branch)})
-	return out.String()
+	return fill(workflow, struct{ Dir, Branch string }{strconv.Quote(dir), strconv.Quote(branch)})
 }
