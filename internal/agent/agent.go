@@ -33,6 +33,10 @@ const (
 
 const jsonType, streamType, serverCardType = "application/json", "text/event-stream", "application/mcp-server-card+json"
 
+// doorsVersion is the version of the tools. Sitegen's own would make every upgrade drift in the
+// records of a site that measures its doors.
+const doorsVersion = "1.0.0"
+
 // Doors are the live doors of one snapshot.
 type Doors struct {
 	*library

@@ -9,8 +9,6 @@ import (
 	"strings"
 
 	"github.com/a2aproject/a2a-go/v2/a2a"
-
-	"sitegen/internal/version"
 )
 
 // identity returns the labels of the site's domain, and a name for the site within it.
@@ -73,7 +71,7 @@ type cardTool struct {
 func (d *Doors) serverCard(root string) any {
 	card := serverCard{
 		Schema: "https://static.modelcontextprotocol.io/schemas/v1/server-card.schema.json",
-		Name:   d.name(), Version: version.String(), WebsiteURL: root,
+		Name:   d.name(), Version: doorsVersion, WebsiteURL: root,
 		Title: fmt.Sprintf("%.100s", d.Index.Title), Description: fmt.Sprintf("%.100s", d.description()), // the draft's limits
 		Remotes: []remote{{"streamable-http", root + mcpPath, d.versions()}},
 	}
@@ -112,7 +110,7 @@ func (d *Doors) catalog(root string) any {
 func (d *Doors) agentCard(root string) any {
 	modes := []string{"text/plain", jsonType}
 	card := a2a.AgentCard{
-		Name: d.Index.Title, Description: d.description() + " " + a2aUsage, Version: version.String(), DocumentationURL: root,
+		Name: d.Index.Title, Description: d.description() + " " + a2aUsage, Version: doorsVersion, DocumentationURL: root,
 		SupportedInterfaces: []*a2a.AgentInterface{a2a.NewAgentInterface(root+a2aPath, a2a.TransportProtocolJSONRPC)},
 		DefaultInputModes:   modes, DefaultOutputModes: modes,
 	}

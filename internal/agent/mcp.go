@@ -13,7 +13,6 @@ import (
 	"sitegen/internal/config"
 	"sitegen/internal/negotiate"
 	"sitegen/internal/output"
-	"sitegen/internal/version"
 	"sitegen/twins"
 )
 
@@ -74,7 +73,7 @@ func (d *Doors) versions() []string {
 }
 
 func (d *Doors) newMCP() http.Handler {
-	server := mcp.NewServer(&mcp.Implementation{Name: d.name(), Title: d.Index.Title, Version: version.String()}, &mcp.ServerOptions{
+	server := mcp.NewServer(&mcp.Implementation{Name: d.name(), Title: d.Index.Title, Version: doorsVersion}, &mcp.ServerOptions{
 		Instructions:              d.description() + " " + instructions,
 		SupportedProtocolVersions: d.versions(),
 		// With listChanged off, subscriptions/listen ends at once and holds no connection.

@@ -17,7 +17,7 @@ const (
 
 	// A variant's share of the weight, in eighths.
 	exactShare   = 8
-	variantShare = 5
+	variantShare = 6
 )
 
 // A match is one term of a query, with the terms of the index that stand for it.
@@ -32,6 +32,10 @@ type variant struct {
 	share int
 }
 
+// fillers are the words of an English question that say nothing of its subject. Some are rare in
+// documentation, and would count for much.
+const fillers = " a an and are can do does for from how i in is it me my of on or should the to what when where which why with you "
+
 func queryTerms(query string) (terms []string, last string) {
 	for _, word := range words(norm.NFC.String(query)) {
 		for _, term := range appendTerms(nil, word) {
@@ -39,6 +43,10 @@ func queryTerms(query string) (terms []string, last string) {
 				terms = append(terms, term)
 			}
 		}
+	}
+	isFiller := func(term string) bool { return strings.Contains(fillers, " "+term+" ") }
+	if telling := slices.DeleteFunc(slices.Clone(terms), isFiller); len(telling) > 0 {
+		terms = telling
 	}
 	slices.SortStableFunc(terms, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	return terms[:min(len(terms), maxTerms)], last

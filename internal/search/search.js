@@ -9,8 +9,9 @@
  */
 
 const FORMAT_VERSION = 1, FIELD_COUNT = 5, MAX_QUERY = 1000, MAX_WORD = 100, MAX_TERMS = 8;
-const MAX_VARIANTS = 24, MAX_VARIANT_BYTES = 6000, EXACT_SHARE = 8, VARIANT_SHARE = 5;
+const MAX_VARIANTS = 24, MAX_VARIANT_BYTES = 6000, EXACT_SHARE = 8, VARIANT_SHARE = 6;
 const MAX_PER_PAGE = 3, SNIPPET_LENGTH = 180, SNIPPET_LEAD = 50;
+const FILLERS = "a an and are can do does for from how i in is it me my of on or should the to what when where which why with you".split(" ");
 /** How long a table is trusted, in milliseconds: the site may be deployed under an open tab. */
 const TABLE_LIFE = 60_000;
 
@@ -25,7 +26,8 @@ export async function search(query, { lang = "", limit = 10 } = {}) {
   if (!query) return [];
   const index = await open(lang);
   const typed = words(query).flatMap(({ word }) => termsOf(word));
-  const terms = [...new Set(typed)].sort((a, b) => size(b) - size(a)).slice(0, MAX_TERMS);
+  const telling = typed.filter((term) => !FILLERS.includes(term));
+  const terms = [...new Set(telling.length ? telling : typed)].sort((a, b) => size(b) - size(a)).slice(0, MAX_TERMS);
   const [phrase, found] = await Promise.all([
     index.get(phraseKey(query)),
     Promise.all(terms.map((term) => match(index, term, term === typed.at(-1)))),
