@@ -25,7 +25,7 @@ func inspectCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE:  func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
-	command.AddCommand(inspectMCPCommand())
+	command.AddCommand(inspectMCPCommand(), inspectSiteCommand())
 	return command
 }
 

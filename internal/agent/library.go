@@ -125,7 +125,7 @@ func (l *library) document(address string) (found *document, fragment string, er
 		return nil, "", err
 	}
 	found, err = l.documents.Get(page.JSON, func() (*document, int, error) {
-		twin, size, err := readJSON[twin](l.Snapshot, page.JSON)
+		twin, size, err := readJSON[twins.Document](l.Snapshot, page.JSON)
 		return newDocument(twin), size, err
 	})
 	return found, fragment, err

@@ -11,7 +11,7 @@ import (
 
 // A document is a JSON twin, with where in its Markdown each label is defined.
 type document struct {
-	*twin
+	*twins.Document
 	definitions func() map[string][]int
 }
 
@@ -20,12 +20,7 @@ var definitionPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)^ {0,3}\[(?:\^[^\]\n]+\]:.*(?:\n+(?: {4}|\t).*)*|[^\]\n]+\]:\s*<?(?:[/#]|\w+:\S).*)`)
 })
 
-type twin struct {
-	twins.Document
-	HeadingOffsets []int `json:"heading_offsets"`
-}
-
-func newDocument(twin *twin) *document {
+func newDocument(twin *twins.Document) *document {
 	return &document{twin, sync.OnceValue(func() map[string][]int {
 		definitions := map[string][]int{}
 		for _, at := range slices.Backward(definitionPattern().FindAllStringIndex(twin.Markdown, -1)) { // the first one counts
