@@ -102,8 +102,8 @@ func collision(path, one, other string) diag.Problem {
 type addressSpace struct {
 	taken     map[string]bool
 	generated map[string]bool   // the indexes and other files that are no page's
-	static    map[string]string // a static file's path, and "/" with its file → its path
-	published map[string]string // a linked file → its path
+	static    map[string]Asset  // by path
+	published map[string]string // a static or linked file → its path
 }
 
 func (s *addressSpace) take(file string) {
@@ -124,7 +124,7 @@ func (a *assembler) reserveAddresses() {
 	s := &a.space
 	*s = addressSpace{
 		taken: make(map[string]bool, 4*len(a.site.Pages)), generated: map[string]bool{},
-		static: map[string]string{}, published: map[string]string{},
+		static: map[string]Asset{}, published: map[string]string{},
 	}
 	generated := append([]string{"sitemap.xml", "robots.txt", "404.html", "documents.json", "changes.json", "changes.xml", "openapi.json"}, a.Files...)
 	for _, locale := range a.site.Locales {
@@ -154,7 +154,7 @@ func (a *assembler) reserveAddresses() {
 			continue
 		}
 		s.take(asset.Path)
-		s.static[normal(asset.Path)], s.static["/"+normal(asset.File)] = asset.Path, asset.Path
+		s.static[normal(asset.Path)], s.published[normal(asset.File)] = asset, asset.Path
 		a.site.Assets = append(a.site.Assets, asset)
 	}
 }
@@ -168,8 +168,8 @@ func (a *assembler) placeTwins() {
 			}
 		}
 		inside := page.Path + "index" + ext
-		if file := slices.IndexFunc(a.Layout.static, func(s Asset) bool { return s.Path == inside }); file >= 0 {
-			a.problems.Add(collision(inside, a.Layout.static[file].File, "the twin of "+page.origin()))
+		if asset, ok := a.space.static[inside]; ok {
+			a.problems.Add(collision(inside, asset.File, "the twin of "+page.origin()))
 		}
 		a.space.take(inside)
 		return inside

@@ -3,7 +3,6 @@ package site
 import (
 	"cmp"
 	"path"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -126,7 +125,8 @@ func (a *assembler) nameSite() {
 	if home := a.byPath[""]; home != nil {
 		s.Title, s.Description = cmp.Or(s.Title, home.Title), cmp.Or(s.Description, home.Description)
 	}
-	s.Title = cmp.Or(s.Title, filepath.Base(a.Tree.Dir))
+	// The folder's name would differ from one checkout to the next.
+	s.Title = cmp.Or(s.Title, s.Config.Repo[strings.LastIndex(s.Config.Repo, "/")+1:], "Documentation")
 }
 
 // key returns the page's name among all locales' pages, without the extension.

@@ -12,7 +12,7 @@ import (
 // file returns the destination of a file, named from the site's folder, if a page may have it published:
 // any file among the pages, and from elsewhere in the repository only media that the page shows.
 func (a *assembler) file(file string, embedded bool) destination {
-	if published, ok := a.space.static["/"+file]; ok {
+	if published, ok := a.space.published[file]; ok {
 		return destination{path: published}
 	}
 	if _, among := a.Layout.files[file]; among {
@@ -45,7 +45,8 @@ func (a *assembler) publish(file string) string {
 	if !among {
 		asset.File = file
 	}
-	if !among || asset.Path == "index.json" || !a.space.claim(asset.Path) {
+	// An index.json is where a twin goes when it has to move.
+	if !among || path.Base(asset.Path) == "index.json" || !a.space.claim(asset.Path) {
 		asset.Path = fmt.Sprintf("_assets/%012x/%s", xxh3.HashString(file)>>16, path.Base(file))
 	}
 	a.space.published[file], a.site.Assets = asset.Path, append(a.site.Assets, asset)

@@ -81,7 +81,7 @@ func (l *Layout) findStatic(w *walker, folders []string) {
 	forHosts := []string{".well-known", ".nojekyll", ".htaccess", ".domains", ".assetsignore"}
 	seen := map[string]bool{}
 	for _, folder := range folders {
-		if folder == l.Content || !w.tree.IsDir(folder) {
+		if resolved, info, err := w.tree.Resolve(folder); err != nil || !info.IsDir() || folder == l.Content || w.output(resolved) {
 			continue
 		}
 		w.walk(folder, func(file string, _ bool) bool {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"sitegen/internal/markdown"
@@ -18,6 +19,8 @@ type node struct {
 	page     *Page  // a folder's is nil where a redirect has its address
 	category foreign.Category
 	children []*node
+	order    float64
+	sortKey  string
 }
 
 // A folderTree holds a locale's folders by name; "" is the top.
@@ -65,6 +68,9 @@ func (a *assembler) folders(locale *Locale) folderTree {
 func (a *assembler) folderPage(locale *Locale, folder *node) *Page {
 	name := strings.TrimSuffix(locale.Prefix+folder.name, "/")
 	atAddress := a.byPath[strings.TrimSuffix(locale.Prefix+a.folderAddress(folder.name), "/")]
+	if atAddress != nil && atAddress.Locale != locale {
+		return nil
+	}
 	if folder.name == "" {
 		return atAddress
 	}
@@ -81,25 +87,18 @@ func (a *assembler) folderPage(locale *Locale, folder *node) *Page {
 
 // complete sorts what is in a folder and gives it a page, from the bottom up.
 func (a *assembler) complete(locale *Locale, folder *node) {
-	type place struct {
-		order float64
-		key   string
-	}
-	places := make(map[*node]place, len(folder.children))
-	for _, child := range folder.children {
-		if child.page == nil || child.children != nil {
-			a.complete(locale, child)
-		}
-		places[child] = place{a.order(child), naming.SortKey(path.Base(child.name))}
-	}
-	slices.SortStableFunc(folder.children, func(m, n *node) int {
-		p, q := places[m], places[n]
-		return cmp.Or(cmp.Compare(p.order, q.order), cmp.Compare(p.key, q.key))
+	folder.children = slices.DeleteFunc(folder.children, func(child *node) bool {
+		a.complete(locale, child)
+		child.order, child.sortKey = a.order(child), naming.SortKey(path.Base(child.name))
+		return child.page == nil && len(child.children) == 0
 	})
-	if folder.page != nil {
+	slices.SortStableFunc(folder.children, func(m, n *node) int {
+		return cmp.Or(cmp.Compare(m.order, n.order), cmp.Compare(m.sortKey, n.sortKey))
+	})
+	if folder.page != nil || folder.name != "" && len(folder.children) == 0 {
 		return
 	}
-	address := locale.Prefix + asFolder(cmp.Or(folder.category.Slug, a.folderAddress(folder.name)))
+	address := locale.Prefix + asFolder(a.folderAddress(folder.name))
 	if name := strings.TrimSuffix(address, "/"); folder.name != "" && (a.byPath[name] != nil || a.redirects.byFrom[name] != nil) {
 		return
 	}
@@ -109,6 +108,9 @@ func (a *assembler) complete(locale *Locale, folder *node) {
 		Title: folder.category.Label, Description: folder.category.Description, stem: name, index: true, listing: true,
 	}
 	a.add(folder.page)
+	if slug := folder.category.Slug; slug != "" {
+		a.addRule(rule{Redirect: foreign.Redirect{From: locale.Prefix + slug}, to: destination{page: folder.page}})
+	}
 }
 
 // order returns a node's place among its siblings. A translation that names none takes the original's.
@@ -120,10 +122,17 @@ func (a *assembler) order(n *node) float64 {
 			order = original.Doc.Meta.Order
 		}
 	}
-	if order == nil {
-		return math.Inf(1)
+	name := path.Base(n.name)
+	switch flavor := a.Layout.Flavor; {
+	case order != nil:
+		return *order
+	case flavor == markdown.Starlight && len(n.children) > 0:
+		return n.children[0].order
+	case flavor == markdown.Docusaurus && naming.Unnumbered(name) != name:
+		number, _ := strconv.ParseFloat(name[:len(name)-len(strings.TrimLeft(name, "0123456789"))], 64)
+		return number
 	}
-	return *order
+	return math.Inf(1)
 }
 
 // hidden reports whether the folders' navigation leaves the page out.

@@ -72,12 +72,16 @@ func (a *assembler) addChanges() {
 		}
 		for _, file := range commit.Files {
 			page := pages[file.Name]
-			if page == nil || born[page] || file.Status == gitlog.Moved || file.Status == gitlog.Deleted {
+			if page == nil || born[page] {
+				continue
+			}
+			// What came before was another page of the same name.
+			if born[page] = file.Status == gitlog.Added || file.Status == gitlog.Deleted; file.Status == gitlog.Deleted {
 				continue
 			}
 			change := Change{Time: commit.Time, Page: page, Kind: "updated", Summary: commit.Subject}
 			if file.Status == gitlog.Added {
-				change.Kind, born[page] = "added", true
+				change.Kind = "added"
 			}
 			if page.Updated.IsZero() {
 				page.Updated = commit.Time

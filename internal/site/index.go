@@ -23,7 +23,7 @@ func newPageIndex(size int) pageIndex {
 
 func (a *assembler) register(page *Page) {
 	key, address := page.key(), strings.TrimSuffix(page.Path, "/")
-	a.byPath[address], a.byKey[key] = page, page
+	a.byPath[address], a.byKey[key] = page, cmp.Or(a.byKey[key], page)
 	alias := func(name string) {
 		if name != key && name != address && a.byAlias[name] == nil {
 			a.byAlias[name] = page

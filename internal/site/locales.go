@@ -36,6 +36,11 @@ func languageName(tag string) string {
 	return ""
 }
 
+func baseLanguage(tag string) string {
+	base, _, _ := strings.Cut(tag, "-")
+	return base
+}
+
 // addLocales takes the languages from the config, else from another tool's, else from the folders.
 func (a *assembler) addLocales() {
 	cfg := a.site.Config
@@ -47,7 +52,12 @@ func (a *assembler) addLocales() {
 	} else if locales = a.foreignLocales(); len(locales) == 0 {
 		locales = a.detectLocales()
 	}
-	first := slices.IndexFunc(locales, func(l foreign.Locale) bool { return strings.EqualFold(cmp.Or(l.Lang, l.Folder), cfg.Lang) })
+	first := -1
+	for _, lang := range []string{cfg.Lang, baseLanguage(cfg.Lang)} {
+		if first < 0 {
+			first = slices.IndexFunc(locales, func(l foreign.Locale) bool { return strings.EqualFold(cmp.Or(l.Lang, l.Folder), lang) })
+		}
+	}
 	main := foreign.Locale{}
 	if first >= 0 {
 		main, locales = locales[first], slices.Delete(slices.Clone(locales), first, first+1)
@@ -91,7 +101,10 @@ func (a *assembler) detectLocales() (locales []foreign.Locale) {
 			all[name], byFolder[folder] = true, append(byFolder[folder], rest)
 		}
 	}
-	own := a.site.Config.Lang
+	own := baseLanguage(a.site.Config.Lang)
+	if slices.ContainsFunc([]string{"js", "ts", "py", "go", "java"}, func(code string) bool { return byFolder[code] != nil }) {
+		delete(byFolder, "cs") // it is C#
+	}
 	if slices.ContainsFunc(byFolder[own], func(name string) bool { return all[name] }) {
 		return nil // the default language is both at the top and in a folder
 	}

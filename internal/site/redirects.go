@@ -148,7 +148,13 @@ func (a *assembler) resolveRedirects() {
 		if strings.HasSuffix(file, "/") {
 			file += "index.html"
 		}
-		if _, static := a.space.static[file]; r.follow(rule).found() && !static && !a.space.generated[strings.TrimSuffix(rule.path, "/")] && !a.space.generated[file] {
+		taken := slices.ContainsFunc([]string{file, strings.TrimSuffix(rule.path, "/")}, func(name string) bool {
+			return a.space.generated[name] || a.space.static[name] != Asset{}
+		})
+		if taken && rule.strict {
+			a.problems.Add(diag.New(diag.Mistake, rule.Pos, "the old address %q is the address of a file", rule.From))
+		}
+		if r.follow(rule).found() && !taken {
 			a.space.take(file)
 			a.redirects.kept = append(a.redirects.kept, rule)
 		}

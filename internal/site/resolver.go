@@ -25,6 +25,12 @@ func (r *resolver) find(from *Page, link markdown.Link, name string) destination
 	var buffer [4]string
 	names := r.readings(buffer[:0], from, link, name)
 	for _, name := range names {
+		// demo.html is a file of that name before it is the page of demo.md.
+		if path.Ext(name) != "" && !naming.IsPage(name) {
+			if to := r.file(path.Join(r.Layout.Content, name), false); to.found() {
+				return to
+			}
+		}
 		if page := r.page(name); page != nil {
 			return destination{page: page}
 		}
@@ -107,9 +113,9 @@ func (r *resolver) fileReadings(from *Page, link markdown.Link, name string) []s
 	home := r.Layout.project.Home
 	switch first, rest, _ := strings.Cut(name, "/"); {
 	case first == "":
-		return []string{path.Join(".", rest), path.Join(r.repo.top, rest), path.Join(r.Layout.Content, rest), path.Join(home, "assets", rest)}
+		return []string{path.Join(".", rest), r.repo.clean(path.Join(r.repo.top, rest)), path.Join(r.Layout.Content, rest), path.Join(home, "assets", rest)}
 	case first == "@site":
-		return []string{path.Join(home, rest)}
+		return []string{r.repo.clean(path.Join(home, rest))}
 	case first == "~", first == "@":
 		return []string{path.Join(home, "src", rest)}
 	case first == "@assets":
@@ -127,8 +133,8 @@ func (r *resolver) fileReadings(from *Page, link markdown.Link, name string) []s
 // named returns what other than a page has a name from the top of the site.
 func (r *resolver) named(name string, embedded bool) destination {
 	for _, static := range []string{name, path.Join(name, "index.html"), name + ".html"} {
-		if published, ok := r.space.static[static]; ok {
-			return destination{path: published}
+		if asset, ok := r.space.static[static]; ok {
+			return destination{path: asset.Path}
 		}
 	}
 	if to := r.file(path.Join(r.Layout.Content, name), embedded); to.found() {

@@ -17,10 +17,11 @@ import (
 func Detect(tree *source.Tree, content string) (*Project, diag.List) {
 	r := &reader{tree: tree}
 	usual := "."
-	for _, name := range []string{"docs", "content"} {
-		if tree.IsDir(name) {
-			usual = name
-		}
+	if tree.IsDir("docs") {
+		usual = "docs"
+	}
+	if tree.IsDir("content") && (usual == "." || r.holdsPage("content")) {
+		usual = "content"
 	}
 	for _, home := range homes(content, usual) {
 		if !tree.IsDir(home) {
@@ -36,16 +37,17 @@ func Detect(tree *source.Tree, content string) (*Project, diag.List) {
 			if strings.HasPrefix(home, "..") && p.Content != "." || content != "" && p.Content != content {
 				continue
 			}
+			if content == "" && usual == "content" && !strings.HasPrefix(p.Content+"/", "content/") && r.holdsPage(usual) {
+				continue
+			}
 			if tree.IsDir(p.Content) || r.problems != nil || home == "." && usual == "." {
 				return p, r.problems
 			}
 		}
 	}
 	r.problems = nil
-	if content == "" && usual == "." && tree.IsDir(starlightContent) {
-		return &Project{Flavor: markdown.Starlight, Home: ".", Content: starlightContent, Static: []string{"public"}}, nil
-	}
-	return r.byPages(cmp.Or(content, usual)), r.problems
+	p := r.byPages(cmp.Or(content, usual))
+	return p, r.problems
 }
 
 // homes lists where a tool's config is looked for. The less usual places do not outrank content/ or docs/.

@@ -3,7 +3,6 @@ package foreign
 import (
 	"cmp"
 	"path"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -89,13 +88,21 @@ func (p *Project) sidebarItems(list *value) (entries []config.NavEntry) {
 			entry.Folder = item.str("dirName")
 		case "category", "subcategory":
 			entry.Link, entry.Children = item.str("link", "id"), p.sidebarItems(cmp.Or(item.get("items"), item.get("ids")))
-			if i := slices.IndexFunc(entry.Children, func(e config.NavEntry) bool { return e.Link != "" }); i >= 0 {
-				p.addRedirect(item.pos, indexSlug(item), entry.Children[i].Link)
-			}
+			p.addRedirect(item.pos, indexSlug(item), firstPlace(entry.Children))
 		}
 		entries = append(entries, entry)
 	}
 	return entries
+}
+
+// firstPlace returns the first page or folder that entries name.
+func firstPlace(entries []config.NavEntry) string {
+	for _, entry := range entries {
+		if place := cmp.Or(entry.Link, entry.Folder, firstPlace(entry.Children)); place != "" {
+			return place
+		}
+	}
+	return ""
 }
 
 // indexSlug returns the address that Docusaurus gives to a category's list of pages, if it has one.
@@ -117,7 +124,7 @@ func indexSlug(category *value) string {
 type Category struct {
 	Label, Description string
 	Order              *float64
-	Page, Slug         string // the id of the folder's page, or the address of its list of pages
+	Page, Slug         string // the id of the folder's page, or where Docusaurus lists its pages
 }
 
 // IsCategory reports whether a file of this name describes its folder.

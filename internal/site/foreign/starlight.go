@@ -7,15 +7,14 @@ import (
 	"sitegen/internal/markdown"
 )
 
-const starlightContent = "src/content/docs"
-
 func (r *reader) starlight(p *Project) bool {
-	file := r.first(p.Home, "astro.config", scriptEndings()...)
-	if file == "" || !r.tree.IsDir(p.file(starlightContent)) {
+	if p.Flavor, p.Content = markdown.Starlight, p.file("src/content/docs"); !r.tree.IsDir(p.Content) {
 		return false
 	}
-	astro, cfg := r.read(file), r.script(file).call("starlight")
-	p.Flavor, p.Content = markdown.Starlight, p.file(starlightContent)
+	var astro, cfg *value
+	if file := r.first(p.Home, "astro.config", scriptEndings()...); file != "" {
+		astro, cfg = r.read(file), r.script(file).call("starlight")
+	}
 	p.Static = []string{p.file(cmp.Or(astro.str("publicDir"), "public"))}
 	main := cmp.Or(cfg.str("defaultLocale"), "root")
 	if p.Lang = cfg.str("locales", main, "lang"); main != "root" {
