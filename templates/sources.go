@@ -2,6 +2,7 @@ package templates
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
 	"errors"
 	"html/template"
@@ -96,9 +97,10 @@ func templateData() []reflect.Type {
 // templateProblem words an error of the template packages, which keep its line only in their text.
 func templateProblem(name string, err error) diag.Problem {
 	problem := diag.New(diag.Mistake, diag.Pos{File: path.Join(ownFolder, name)}, "%v", err)
-	if parts := regexp.MustCompile(`(?s)^(?:html/)?template: ?([^:]+):(?:(\d+):)?(?:\d+:)? (?:executing "[^"]*" at )?(.*)`).FindStringSubmatch(problem.Msg); parts != nil {
+	wording := regexp.MustCompile(`(?s)^(?:html/)?template: ?(?:(\w+\.html)|[^:]+):(?:(\d+):)?(?:\d+:)? (?:executing "[^"]*" at )?(.*)`)
+	if parts := wording.FindStringSubmatch(problem.Msg); parts != nil {
 		problem.Line, _ = strconv.Atoi(parts[2])
-		problem.Msg = parts[3]
+		problem.File, problem.Msg = path.Join(ownFolder, cmp.Or(parts[1], name)), parts[3]
 	}
 	if escaping, ok := errors.AsType[*template.Error](err); ok && escaping.ErrorCode == template.ErrEndContext {
 		problem.Msg = "ends inside a tag, attribute, comment, script or style that is not closed"
