@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"net"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -86,4 +87,23 @@ func TestLogNeverWaitsForItsReader(t *testing.T) {
 			t.Errorf("the log has %d bytes, want %d in whole lines", len(got), logBacklog)
 		}
 	})
+}
+
+// TestJoinedWrites tries the sizes around those at which net/http splits an answer, on one connection.
+func TestJoinedWrites(t *testing.T) {
+	var plan output.Plan
+	for size := 3000; size < 9000; size += 32 {
+		plan.Files = append(plan.Files, file(strconv.Itoa(size), largeText[:size]))
+	}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	check(t, err)
+	server := New(Options{})
+	server.Show(output.InMemory(plan))
+	go func() { _ = server.Serve(t.Context(), listener) }()
+	c := client{t, "http://" + listener.Addr().String()}
+	for _, f := range plan.Files {
+		if size, _ := strconv.Atoi(f.Path); c.get("/"+f.Path).Body != largeText[:size] {
+			t.Errorf("the file of %d bytes came wrong", size)
+		}
+	}
 }

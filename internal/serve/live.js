@@ -2,6 +2,25 @@
 
 const build = new URL(import.meta.url).searchParams.get("build");
 
+// The browser's own memory of the scroll position does not survive two reloads in quick succession,
+// or a build of a page that was half saved. So the place is carried on until the reader leaves it.
+const placeKey = "sitegen-place " + location.pathname;
+const place = sessionStorage.getItem(placeKey);
+sessionStorage.removeItem(placeKey);
+let landed = NaN;
+
+function land() {
+  if (place === null) return;
+  scrollTo({ top: Number(place), behavior: "instant" });
+  landed = scrollY;
+}
+land();
+addEventListener("load", () => scrollY === landed && land()); // images have their height now
+
+let reloading = false;
+addEventListener("beforeunload", () => (history.scrollRestoration = reloading ? "manual" : "auto"));
+addEventListener("pagehide", () => reloading && sessionStorage.setItem(placeKey, String(scrollY === landed ? place : scrollY)));
+
 const overlay = document.createElement("sitegen-problems");
 const root = overlay.attachShadow({ mode: "open" });
 root.innerHTML = `<style>
@@ -33,7 +52,8 @@ function entry(problem) {
 /** @param {{build: string, problems?: string[]}} state */
 function show(state) {
   if (state.build !== build) {
-    location.reload(); // which keeps the scroll position
+    reloading = true;
+    location.reload();
   } else if (state.problems) {
     root.querySelector("div")?.replaceChildren(...state.problems.map(entry));
     if (!overlay.isConnected) document.body.append(overlay);

@@ -64,7 +64,7 @@ func (b *build) serve(x *exchange, v variant) error {
 	case ranged || x.header("If-None-Match") != "" || x.header("If-Match") != "":
 		http.ServeContent(x, x.request, "", time.Time{}, bytes.NewReader(r.body))
 	default:
-		_, _ = x.Write(r.body)
+		x.writeWhole(r.body)
 	}
 	return nil
 }

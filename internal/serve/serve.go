@@ -6,6 +6,7 @@ package serve
 
 import (
 	"errors"
+	"io/fs"
 	"log/slog"
 	"net/http"
 	"sync"
@@ -78,7 +79,7 @@ func (s *Server) Follow(dir string) (*output.Snapshot, error) {
 
 const (
 	lookEvery   = 2 * time.Millisecond   // at a followed folder; sooner than a build can exit and a client start
-	retryEvery  = 200 * time.Millisecond // while it holds no build that can be read
+	retryEvery  = 200 * time.Millisecond // while its manifest cannot be read
 	waitOnBuild = 20 * time.Second       // for a file that went with the folder
 )
 
@@ -93,11 +94,11 @@ func (s *Server) latest() *build {
 		return s.current.Load()
 	}
 	pause := lookEvery
-	if b := s.current.Load(); b.Outdated() {
+	if b := s.current.Load(); b.Outdated() || b.Stale() {
 		if snapshot, err := output.OpenBuilt(s.dir); err == nil {
 			s.Show(snapshot)
 			s.options.Log.Info("new build", "pages", len(snapshot.Index.Pages))
-		} else {
+		} else if !errors.Is(err, fs.ErrNotExist) {
 			pause = retryEvery
 			b.warnOnce.Do(func() { s.options.Log.Warn("keeping the last build", "error", err) })
 		}
