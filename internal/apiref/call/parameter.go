@@ -1,0 +1,139 @@
+package call
+
+import (
+	"cmp"
+	"strings"
+
+	"sitegen/internal/apiref/schema"
+	"sitegen/internal/apiref/spec"
+)
+
+// A Parameter is a parameter with an example value and the way to send it.
+type Parameter struct {
+	Name, In, Style   string
+	Required, Explode bool
+	Value             *spec.Node
+	invented          bool
+}
+
+// ReadParameter reads a parameter of an operation.
+func ReadParameter(schemas *schema.Reader, n *spec.Node) Parameter {
+	p := styled(n.Str("name"), n.Str("in"), n)
+	p.Required = n.Get("required").True() || p.In == "path"
+	view := schemas.View(spec.SchemaOf(n))
+	if examples := append(spec.Examples(n), spec.Examples(n.Get("content").First())...); len(examples) > 0 {
+		p.Value = examples[0].Value
+	} else {
+		p.Value = view.Make(placeholder(p.Name), schema.Request)
+		p.invented = view.Example() == nil && view.Get("default") == nil && len(view.Enum()) != 1
+		if p.invented && len(view.Types()) == 0 && len(p.Value.Entries) == 0 && p.Value.Kind == spec.Object {
+			p.Value = spec.Text(placeholder(p.Name))
+		}
+	}
+	if n.Get("content") != nil {
+		p.Value = spec.Text(Plain(p.Value))
+	}
+	return p
+}
+
+// styled reads how a parameter, or a form's field, is written.
+func styled(name, in string, n *spec.Node) Parameter {
+	p := Parameter{Name: name, In: in, Style: n.Str("style")}
+	if in == "query" || in == "cookie" {
+		p.Style = cmp.Or(p.Style, "form")
+	}
+	p.Explode = n.Get("explode").True() || n.Get("explode") == nil && p.Style == "form"
+	return p
+}
+
+// Plain returns a scalar as text, and anything else as JSON.
+func Plain(n *spec.Node) string {
+	if n.Kind >= spec.Array {
+		return n.JSON()
+	}
+	return n.String()
+}
+
+// Separator returns what stands between the items of a value that is not exploded.
+func (p Parameter) Separator() string {
+	return cmp.Or(map[string]string{"spaceDelimited": " ", "pipeDelimited": "|"}[p.Style], ",")
+}
+
+// pairs returns the value as the parts of a query or a form.
+func (p Parameter) pairs() (pairs []Pair) {
+	if p.Value.Kind < spec.Array || !p.Explode && p.Style != "deepObject" {
+		return []Pair{{Name: p.Name, Value: p.joined(func(text string) string { return text })}}
+	}
+	for _, e := range p.Value.Entries {
+		if p.Style == "deepObject" {
+			inner := p
+			inner.Name, inner.Value = p.Name+"["+e.Key+"]", e.Value
+			pairs = append(pairs, inner.pairs()...)
+		} else {
+			pairs = append(pairs, Pair{Name: cmp.Or(e.Key, p.Name), Value: Plain(e.Value)})
+		}
+	}
+	return pairs
+}
+
+// joined returns the value as one text.
+func (p Parameter) joined(escape func(string) string) string {
+	if p.Value.Kind < spec.Array {
+		return escape(p.Value.String())
+	}
+	var items []string
+	for _, e := range p.Value.Entries {
+		switch item := escape(Plain(e.Value)); {
+		case p.Value.Kind == spec.Array:
+			items = append(items, item)
+		case p.Explode:
+			items = append(items, escape(e.Key)+"="+item)
+		default:
+			items = append(items, escape(e.Key), item)
+		}
+	}
+	if p.Style == "label" && p.Explode {
+		return strings.Join(items, ".")
+	}
+	return strings.Join(items, p.Separator())
+}
+
+func (p Parameter) pathText() string {
+	switch p.Style {
+	case "label":
+		return "." + p.joined(escape)
+	case "matrix":
+		return ";" + strings.Join(encode(p.pairs()), ";")
+	}
+	return p.joined(escape)
+}
+
+// A Credential is what a security scheme adds to a request.
+type Credential struct {
+	In       string `json:"in"` // header, query, cookie or basic
+	Name     string `json:"name"`
+	Prefix   string `json:"prefix,omitempty"`
+	Variable string `json:"-"` // the environment variable that examples take it from
+}
+
+// Credentials returns what one security requirement adds to a request.
+func Credentials(requirement, schemes *spec.Node) (credentials []Credential) {
+	taken := spec.Names{}
+	for _, e := range requirement.All() {
+		scheme := schemes.Get(e.Key)
+		c := Credential{In: "header", Name: "Authorization", Prefix: "Bearer ", Variable: "ACCESS_TOKEN"}
+		switch kind, name := scheme.Str("type"), printable(scheme.Str("scheme")); {
+		case kind == "apiKey":
+			c = Credential{In: scheme.Str("in"), Name: scheme.Str("name"), Variable: "API_KEY"}
+		case kind == "http" && strings.EqualFold(name, "basic"):
+			c.In, c.Prefix = "basic", "Basic "
+		case kind == "http" && name != "" && !strings.EqualFold(name, "bearer"):
+			c.Prefix = name + " "
+		case kind == "mutualTLS" || kind == "":
+			continue
+		}
+		c.Variable = strings.ReplaceAll(taken.Claim(c.Variable), "-", "_")
+		credentials = append(credentials, c)
+	}
+	return credentials
+}
