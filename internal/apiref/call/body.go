@@ -16,6 +16,7 @@ type Body struct {
 	Text      string
 	File      string // the name of a file to send whole
 	Form      []Pair
+	Optional  []Pair // the fields of the form that the example leaves out
 	Multipart bool
 	invented  bool
 }
@@ -43,7 +44,7 @@ func ReadBody(schemas *schema.Reader, requestBody *spec.Node) Body {
 	case spec.IsJSON(b.Type):
 		b.JSON = parsed(view, value)
 	case value.Kind == spec.Object && (b.Multipart || essence == "application/x-www-form-urlencoded"):
-		b.Form = form(view, value, media.Value.Get("encoding"), b.Multipart)
+		b.Form, b.Optional = form(view, value, media.Value.Get("encoding"), b.Multipart)
 	case text == "":
 		b.File, b.Multipart = "file.bin", false
 	default:
@@ -115,10 +116,13 @@ func writeXML(out *strings.Builder, view *schema.View, name string, value *spec.
 	out.WriteString(indent + "<" + name + attributes.String() + ">" + content + "</" + name + ">\n")
 }
 
-func form(view *schema.View, value, encoding *spec.Node, multipart bool) (fields []Pair) {
+func form(view *schema.View, value, encoding *spec.Node, multipart bool) (fields, others []Pair) {
 	files := map[string]bool{}
 	for _, p := range view.Properties(schema.Request) {
-		files[p.Key] = multipart && IsFile(p.View)
+		files[p.Key] = multipart && isFile(p.View)
+		if value.Own(p.Key) == nil {
+			others = append(others, Pair{Name: p.Key, File: files[p.Key]})
+		}
 	}
 	for _, e := range value.Entries {
 		field := styled(e.Key, "query", encoding.Get(e.Key))
@@ -131,11 +135,11 @@ func form(view *schema.View, value, encoding *spec.Node, multipart bool) (fields
 			fields = append(fields, field.pairs()...)
 		}
 	}
-	return fields
+	return fields, others
 }
 
-// IsFile reports whether a field of a multipart form takes files.
-func IsFile(view *schema.View) bool {
+// isFile reports whether a field of a multipart form takes files.
+func isFile(view *schema.View) bool {
 	for _, choice := range view.Choices() {
 		view = choice.Variants[0].View
 	}

@@ -24,9 +24,9 @@ type Call struct {
 
 // A Pair is a header, or a part of a query or a form.
 type Pair struct {
-	Name  string `json:"name"`
-	Value string `json:"value"`
-	File  bool   `json:"file,omitempty"` // Value names a file to send
+	Name  string
+	Value string
+	File  bool // Value names a file to send
 }
 
 // The variables of basic authentication.
@@ -64,7 +64,7 @@ func New(schemas *schema.Reader, op *spec.Operation, server string, credentials 
 		if !p.Required || slices.ContainsFunc(credentials, func(c Credential) bool { return c.In == p.In && strings.EqualFold(c.Name, p.Name) }) {
 			continue
 		}
-		c.Invented = c.Invented || p.invented
+		c.Invented = c.Invented || p.Invented
 		switch p.In {
 		case "path":
 			inPath[p.Name] = p.pathText()

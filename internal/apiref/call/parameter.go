@@ -13,7 +13,7 @@ type Parameter struct {
 	Name, In, Style   string
 	Required, Explode bool
 	Value             *spec.Node
-	invented          bool
+	Invented          bool // the spec gives no value
 }
 
 // ReadParameter reads a parameter of an operation.
@@ -25,8 +25,8 @@ func ReadParameter(schemas *schema.Reader, n *spec.Node) Parameter {
 		p.Value = examples[0].Value
 	} else {
 		p.Value = view.Make(placeholder(p.Name), schema.Request)
-		p.invented = view.Example() == nil && view.Get("default") == nil && len(view.Enum()) != 1
-		if p.invented && len(view.Types()) == 0 && len(p.Value.Entries) == 0 && p.Value.Kind == spec.Object {
+		p.Invented = view.Example() == nil && view.Get("default") == nil && len(view.Enum()) != 1
+		if p.Invented && len(view.Types()) == 0 && len(p.Value.Entries) == 0 && p.Value.Kind == spec.Object {
 			p.Value = spec.Text(placeholder(p.Name))
 		}
 	}
@@ -106,6 +106,23 @@ func (p Parameter) pathText() string {
 		return ";" + strings.Join(encode(p.pairs()), ";")
 	}
 	return p.joined(escape)
+}
+
+// Spelling shows how a parameter is written when it is an array, or an object.
+func Spelling(n *spec.Node, isObject bool) string {
+	p := styled(n.Str("name"), n.Str("in"), n)
+	p.Value = spec.DecodeJSON("", []byte(`["a","b"]`))
+	if isObject {
+		p.Value = spec.DecodeJSON("", []byte(`{"key1":"a","key2":"b"}`))
+	}
+	if p.In == "path" || p.In == "header" {
+		return p.pathText()
+	}
+	var parts []string
+	for _, pair := range p.pairs() {
+		parts = append(parts, pair.Name+"="+pair.Value)
+	}
+	return strings.Join(parts, "&")
 }
 
 // A Credential is what a security scheme adds to a request.

@@ -2,6 +2,7 @@
 package conform
 
 import (
+	"net"
 	"net/url"
 	"regexp"
 	"slices"
@@ -135,4 +136,10 @@ func (r route) rank(path []string, query url.Values) (rank []int, fits bool) {
 		}
 	}
 	return append(rank, len(needed)), true
+}
+
+// IsLoopback reports whether an origin is on this machine.
+func IsLoopback(origin string) bool {
+	u, err := url.Parse(origin)
+	return err == nil && (u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback())
 }

@@ -7,6 +7,7 @@ package spec
 
 import (
 	"errors"
+	"io"
 	"strings"
 
 	"sitegen/internal/diag"
@@ -58,6 +59,12 @@ func Load(tree *source.Tree, file string, from diag.Pos) (s *Spec, files []strin
 	}
 	s.Operations = operations(root)
 	return s, l.names, append(l.problems, s.lint()...)
+}
+
+// Write writes the spec as one JSON file.
+func (s *Spec) Write(w io.Writer) error {
+	_, err := w.Write(append(s.Root.appendJSON(nil, "\n", "  "), '\n'))
+	return err
 }
 
 // Schemas returns the named schemas.

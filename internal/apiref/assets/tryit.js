@@ -1,0 +1,170 @@
+// The "try it" form of an operation. It sends from the reader's browser, and keeps what is typed
+// nowhere but in its fields.
+
+/**
+ * @typedef {{in: string, name: string, prefix?: string}} Credential
+ * @typedef {{name: string, in: string, value?: string, hint?: string, options?: string[], required?: boolean,
+ *   file?: boolean, style?: string, explode?: boolean}} Input
+ * @typedef {{method: string, path: string, servers: string[], accept?: string, credentials?: Credential[],
+ *   inputs?: Input[], type?: string, body?: string}} Call
+ * @typedef {{path: string, query: URLSearchParams, headers: Headers, form: [string, string | File][], body?: BodyInit}} Draft
+ */
+
+const maxShown = 200_000;
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Name
+ * @param {Name} name
+ * @param {Partial<HTMLElementTagNameMap[Name]>} properties
+ * @param {(Node | string)[]} children
+ */
+function element(name, properties = {}, ...children) {
+  const node = Object.assign(document.createElement(name), properties);
+  node.append(...children);
+  return node;
+}
+
+/** Builds the form the first time its fold is opened. @param {HTMLElement} fold */
+export function open(fold) {
+  if (fold.querySelector("form")) return;
+  /** @type {Call} */
+  const call = JSON.parse(fold.dataset.call ?? "");
+  const form = element("form", { autocomplete: "off", spellcheck: false });
+
+  /** @template {HTMLElement} Control @param {string} name @param {string} note @param {Control} control */
+  const add = (name, note, control) => {
+    form.append(element("label", {}, name, element("small", {}, note), control));
+    return control;
+  };
+  /** @param {HTMLInputElement} control @param {string[]} values */
+  const suggest = (control, values) => {
+    const id = `api-try-${form.length}`;
+    form.append(element("datalist", { id }, ...values.map((value) => element("option", { value }))));
+    control.setAttribute("list", id);
+  };
+
+  const server = add("Server", "", element("input", { type: "url", required: true, value: call.servers[0] }));
+  suggest(server, call.servers);
+  /** @type {((draft: Draft) => void)[]} */
+  const steps = [];
+  for (const input of call.inputs ?? []) {
+    if (input.in === "cookie") continue; // a script may not set one
+    const note = [input.in, input.style && "as JSON", input.required && "required"].filter(Boolean).join(", ");
+    const control = add(input.name, note, element("input", {
+      type: input.file ? "file" : "text", value: input.value ?? "", placeholder: input.hint ?? "", required: input.in === "path",
+    }));
+    suggest(control, input.options ?? []);
+    steps.push((draft) => fill(draft, input, control.files?.[0] ?? control.value));
+  }
+  for (const credential of call.credentials ?? []) {
+    if (credential.in === "cookie") continue;
+    const basic = credential.in === "basic";
+    const placeholder = basic ? "user:password" : "";
+    const control = add(credential.name, `${credential.prefix ?? ""}credential, not stored`, element("input", { className: "secret", placeholder }));
+    steps.push((draft) => {
+      const typed = control.value.trim();
+      const value = basic ? btoa(String.fromCharCode(...new TextEncoder().encode(typed))) : typed;
+      if (value) (credential.in === "query" ? draft.query : draft.headers).set(credential.name, (credential.prefix ?? "") + value);
+    });
+  }
+  if (call.body !== undefined) {
+    const control = add("Body", call.type ?? "", element("textarea", { value: call.body, rows: 8 }));
+    steps.push((draft) => { draft.body = control.value || undefined; });
+  }
+
+  const output = element("output");
+  let running = new AbortController();
+  form.append(element("button", {}, "Send"), output);
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    running.abort();
+    const { signal } = (running = new AbortController());
+    output.replaceChildren(element("p", {}, "Sending…"));
+    try {
+      const [path, fixed] = call.path.split("?");
+      /** @type {Draft} */
+      const draft = { path, query: new URLSearchParams(fixed), headers: new Headers(), form: [] };
+      steps.forEach((step) => step(draft));
+      await show(output, await send(call, server.value, draft, signal));
+    } catch (error) {
+      const hint = error instanceof TypeError ? ` The server must be reachable, and allow requests from ${origin} (CORS).` : "";
+      if (!signal.aborted) output.firstChild?.replaceWith(element("p", { role: "alert" }, `${error}.${hint}`));
+    }
+  });
+  fold.append(form);
+}
+
+/** @param {Draft} draft @param {Input} input @param {string | File} value */
+function fill(draft, input, value) {
+  if (value === "") return;
+  if (input.in === "body") {
+    draft.body = value;
+  } else if (input.in === "form" || value instanceof File) {
+    draft.form.push([input.name, value]);
+  } else if (input.in === "query") {
+    for (const pair of pairs(input, value)) draft.query.append(...pair);
+  } else if (input.in === "header") {
+    draft.headers.set(input.name, pairs(input, value).map(([key, text]) => (key === input.name ? text : `${key}=${text}`)).join());
+  } else {
+    const text = pairs(input, value).map(([, text]) => encodeURIComponent(text).replaceAll("%2C", ",")).join();
+    draft.path = draft.path.replaceAll(`{${input.name}}`, () => text);
+  }
+}
+
+/** Returns a parameter in its style. @param {Input} input @param {string} text @returns {[string, string][]} */
+function pairs({ name, style, explode }, text) {
+  if (!style || !/^\s*[[{]/.test(text)) return [[name, text]];
+  const value = JSON.parse(text);
+  /** @type {[string, string][]} */
+  const entries = Object.entries(value).map(([key, item]) => [key, typeof item === "string" ? item : JSON.stringify(item)]);
+  const isList = Array.isArray(value);
+  if (style === "deepObject") return entries.map(([key, item]) => [`${name}[${isList ? "" : key}]`, item]);
+  if (explode) return entries.map(([key, item]) => [isList ? name : key, item]);
+  const separator = { spaceDelimited: " ", pipeDelimited: "|" }[style] ?? ",";
+  return [[name, entries.flatMap((entry) => (isList ? entry[1] : entry)).join(separator)]];
+}
+
+/** @param {Call} call @param {string} server @param {Draft} draft @param {AbortSignal} signal */
+function send(call, server, { path, query, headers, form, body }, signal) {
+  if (call.accept) headers.set("Accept", call.accept);
+  if (form.length) {
+    const fields = call.type?.startsWith("multipart/") ? new FormData() : new URLSearchParams();
+    for (const [name, value] of form) fields.append(name, /** @type {string} */ (value));
+    body = fields;
+  } else if (body && call.type) {
+    headers.set("Content-Type", call.type);
+  }
+  const url = server.replace(/\/+$/, "") + path + (query.size ? `?${query}` : "");
+  return fetch(url, { method: call.method, headers, body, signal, credentials: "omit", cache: "no-store" });
+}
+
+/** Shows an answer as it arrives. @param {HTMLElement} output @param {Response} response */
+async function show(output, response) {
+  const status = element("span", { className: `status s${Math.floor(response.status / 100)}xx` }, `${response.status} ${response.statusText}`);
+  const head = [...response.headers].map(([name, value]) => `${name}: ${value}\n`).join("") + "\n";
+  const code = element("code", {}, head);
+  output.replaceChildren(element("p", {}, status), element("figure", { className: "code" }, element("pre", { tabIndex: 0 }, code)));
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  let text = "";
+  for (let part = await reader?.read(); part && !part.done; part = await reader?.read()) {
+    text += part.value;
+    if (text.length > maxShown || text.includes("\0")) {
+      code.textContent = head + (text.includes("\0") ? "(binary)" : `${text.slice(0, maxShown)}\n(cut)`);
+      return reader?.cancel();
+    }
+    code.textContent = head + text;
+  }
+  if (/json/.test(response.headers.get("content-type") ?? "") && !text.trim().includes("\n")) code.textContent = head + indent(text);
+}
+
+/** Lays out JSON without parsing it, which would round large numbers. @param {string} json */
+function indent(json) {
+  let depth = 0;
+  const line = () => "\n" + "  ".repeat(Math.max(0, depth));
+  return json.replace(/"(?:[^"\\]|\\.)*"|\{\}|\[\]|[{}[\],:]\s*/g, (match) => {
+    const token = match.trim();
+    if (token === "{" || token === "[") return depth++, token + line();
+    if (token === "}" || token === "]") return depth--, line() + token;
+    return token === "," ? token + line() : token === ":" ? ": " : match;
+  });
+}

@@ -1,0 +1,222 @@
+package apiref
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sitegen/internal/apiref/prose"
+	"sitegen/internal/apiref/schema"
+	"sitegen/internal/apiref/spec"
+	"sitegen/internal/mdtext"
+)
+
+// A named schema's fields are repeated where it is used until a part of a page has this many
+// characters, so that a twin is enough to make the call and still fits in one fetch.
+const (
+	requestBudget  = 26_000
+	responseBudget = 9_000
+	maxFieldDepth  = 20
+)
+
+// A field is an entry in a list of parameters, properties or variants.
+type field struct {
+	name     string // as Markdown; "" for a variant
+	view     *schema.View
+	holder   *spec.Node // the parameter or header, which speaks before its schema
+	required bool
+	note     string
+	choice   *schema.Choice // makes it a heading over variants, beside the properties of their object
+
+	depth, cost int
+	text        string
+	label       string // of the children
+	children    []*field
+}
+
+// expand finds the children of fields, nearest and most needed first, and returns what is left of the budget.
+func (w *writer) expand(roots []*field, direction schema.Direction, budget int) int {
+	queue := [][]*field{slices.Clone(roots)}
+	for _, f := range roots {
+		f.text = w.fieldText(f)
+	}
+	for cost := 0; cost < len(queue); cost++ {
+		for _, f := range queue[cost] {
+			w.findChildren(f, direction, budget > 0)
+			for _, child := range f.children {
+				child.depth, child.cost, child.text = f.depth+1, cost+1, w.fieldText(child)
+				if child.name != "" && child.choice == nil && !child.required && direction == schema.Request {
+					child.cost++
+				}
+				budget -= len(child.text) + 2*child.depth*strings.Count(child.text, "\n") + 40*strings.Count(child.text, "](")
+				for len(queue) <= child.cost {
+					queue = append(queue, nil)
+				}
+				queue[child.cost] = append(queue[child.cost], child)
+			}
+		}
+	}
+	return budget
+}
+
+// element returns what is in an array, or in an array of arrays, and whether a named schema leads there.
+func element(v *schema.View) (inner *schema.View, named bool) {
+	for range maxFieldDepth {
+		if named = named || v.Name != ""; v.Items() == nil {
+			break
+		}
+		v = v.Items()
+	}
+	return v, named
+}
+
+func (w *writer) findChildren(f *field, direction schema.Direction, spare bool) {
+	if f.choice != nil {
+		f.label, f.children = choiceLabel(*f.choice), variants(*f.choice)
+		return
+	}
+	v, named := element(f.view)
+	key := expansion{v.Core, direction}
+	under, shown := w.shown[key]
+	if named && (shown || !spare && f.depth > 0) {
+		return
+	}
+	label, children := w.members(v, direction)
+	switch {
+	case children == nil:
+	case shown:
+		f.text += "\n\nWith the same fields as " + under + "."
+	case f.depth >= maxFieldDepth:
+		f.text += "\n\nIts fields are in " + w.link("the spec", SpecFile) + "."
+	default:
+		f.label, f.children, w.shown[key] = label, children, cmp.Or(f.name, w.typeName(v, 0))
+		if v != f.view {
+			f.label += " (each item)"
+		}
+	}
+}
+
+// members returns the properties, tuple items and variants of a schema, with a label for them.
+func (w *writer) members(v *schema.View, direction schema.Direction) (label string, fields []*field) {
+	for _, p := range v.Properties(direction) {
+		fields = append(fields, &field{name: codeList([]string{p.Key}, ""), view: p.View, required: p.Required})
+	}
+	add := func(name string, n *spec.Node) {
+		if len(n.All()) > 0 {
+			fields = append(fields, &field{name: name, view: w.schemas.View(n)})
+		}
+	}
+	for _, e := range v.Get("patternProperties").All() {
+		add("Keys matching "+mdtext.Code(e.Key)+":", e.Value)
+	}
+	if other := v.Get("additionalProperties"); fields != nil || other != nil && !w.isPlain(w.schemas.View(other)) {
+		add("Any "+when(fields != nil, "other ")+"key:", other)
+	}
+	for i, e := range v.Get("prefixItems").All() {
+		add("Item "+strconv.Itoa(i+1)+":", e.Value)
+	}
+	for _, rule := range [][2]string{{"not", "Must not be:"}, {"if", "If it is:"}, {"then", "Then it must be:"}, {"else", "Otherwise it must be:"}} {
+		add(rule[1], v.Get(rule[0]))
+	}
+	choices := slices.DeleteFunc(v.Choices(), w.isPlainChoice)
+	if len(choices) == 1 && fields == nil {
+		return choiceLabel(choices[0]), variants(choices[0])
+	}
+	for _, choice := range choices {
+		fields = append(fields, &field{name: "And also", choice: &choice})
+	}
+	return "Properties", fields
+}
+
+// isPlain reports whether the name of a schema's type says all about it.
+func (w *writer) isPlain(v *schema.View) bool {
+	inner, _ := element(v)
+	return v.Get("description") == nil && w.facts(v, nil) == "" && inner.Choices() == nil && inner.Properties(schema.Either) == nil &&
+		cmp.Or(inner.Get("additionalProperties").First(), inner.Get("patternProperties"), inner.Get("prefixItems")) == nil
+}
+
+func (w *writer) isPlainChoice(choice schema.Choice) bool {
+	return len(choice.Variants) <= namedVariants && !slices.ContainsFunc(choice.Variants, func(v schema.Variant) bool { return !w.isPlain(v.View) })
+}
+
+func choiceLabel(choice schema.Choice) string {
+	label := "One of"
+	if choice.Any && choice.Discriminator == "" {
+		label = "Any of"
+	}
+	return label + when(choice.Discriminator != "", ", chosen by "+choice.Discriminator)
+}
+
+func variants(choice schema.Choice) []*field {
+	fields := make([]*field, len(choice.Variants))
+	for i, v := range choice.Variants {
+		fields[i] = &field{view: v.View}
+		if v.Tags != nil {
+			fields[i].note = "when " + mdtext.Code(choice.Discriminator) + " is " + codeList(v.Tags, " or ")
+		}
+	}
+	return fields
+}
+
+// fieldText returns a field's own blocks: name, type and flags; description; limits.
+func (w *writer) fieldText(f *field) string {
+	if f.choice != nil {
+		return f.name
+	}
+	title := ""
+	if f.name == "" && f.view.Name == "" && f.view.Get("title").String() != "" {
+		title = mdtext.Escape(f.view.Get("title").Text) + ":"
+	}
+	inner, _ := element(f.view)
+	text := words(f.name, title, w.typeName(f.view, 0), f.note, when(f.required, "**required**"), flags(f.view, f.holder))
+	for _, block := range []string{
+		w.describe(cmp.Or(f.holder.Get("description"), f.view.Get("description"), inner.Get("description")), 0),
+		w.facts(f.view, f.holder),
+	} {
+		text += when(block != "", "\n\n") + block
+	}
+	return text
+}
+
+func flags(v *schema.View, holder *spec.Node) string {
+	return words(
+		when(v.Get("deprecated").True() || holder.Get("deprecated").True(), "*deprecated*"), when(v.Nullable, "*nullable*"),
+		when(v.Get("readOnly").True(), "*read-only*"), when(v.Get("writeOnly").True(), "*write-only*"))
+}
+
+// fields writes expanded fields as a list.
+func (w *writer) fields(fields []*field) {
+	if len(fields) > 0 {
+		w.block(w.slot(Slot{HTML: `<div class="api-fields">`}))
+		w.list(fields, "")
+		w.block(w.slot(Slot{HTML: "</div>"}))
+	}
+}
+
+func (w *writer) list(fields []*field, indent string) {
+	inner := indent + "  "
+	for _, f := range fields {
+		w.block(prose.Indent(f.text, indent+"- ", inner))
+		if f.children != nil {
+			w.block(prose.Indent(w.slot(fold("api-fields", f.label, mdtext.Escape(f.label)+":")), inner, inner))
+			w.list(f.children, inner)
+			w.block(prose.Indent(w.slot(Slot{HTML: "</details>"}), inner, inner))
+		}
+	}
+}
+
+// value writes the description, the limits and the fields of a whole body or named schema.
+func (w *writer) value(v *schema.View, direction schema.Direction, budget int) (left int) {
+	w.block(w.facts(v, nil))
+	root := &field{name: "the body above", view: v}
+	left = w.expand([]*field{root}, direction, budget)
+	if root.children != nil && root.label != "Properties" {
+		w.block(mdtext.Escape(root.label) + ":")
+	}
+	if inner, named := element(v); root.children == nil && !named && w.shown[expansion{inner.Core, direction}] != "" {
+		w.block("With the same fields as " + w.shown[expansion{inner.Core, direction}] + ".")
+	}
+	w.fields(root.children)
+	return left
+}
