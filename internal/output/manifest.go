@@ -49,6 +49,14 @@ func (m *manifest) find(path string) (entry, bool) {
 	return m.Files[i], true
 }
 
+func (m *manifest) sizes(yield func(string, int64) bool) {
+	for _, e := range m.Files {
+		if !e.Private && !yield(e.Path, e.Size) {
+			return
+		}
+	}
+}
+
 func byPath(a, b entry) int { return strings.Compare(a.Path, b.Path) }
 
 // readManifest returns the manifest in a file, and what identifies that file.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"time"
@@ -16,7 +17,10 @@ import (
 )
 
 // A Summary counts what a build did to the folder.
-type Summary struct{ Written, Unchanged, Removed int }
+type Summary struct {
+	Written, Unchanged, Removed int
+	Sizes                       iter.Seq2[string, int64] // of each published file, in the order of their paths
+}
 
 // Write renders the plan into dir, side by side. It waits for any other build into dir.
 // Progress may be nil.
@@ -61,6 +65,7 @@ func write(ctx context.Context, dir string, plan Plan, progress func(done, total
 		_ = out.discardStage() // the next build tries again
 		return Summary{}, err
 	}
+	summary.Sizes = next.sizes
 	summary.Removed, err = out.commit(last, next)
 	return summary, err
 }

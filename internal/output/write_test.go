@@ -96,8 +96,9 @@ func TestWritesOnlyWhatChanged(t *testing.T) {
 	before, _ := os.Stat(filepath.Join(dir, "large"))
 
 	next := texts{"same": "1", "large": large, "edited": "2", "new/empty": "", "was-file/x": "2", "was-dir": "2"}
-	if got, want := build(t, dir, next.plan()), (Summary{Written: 4, Unchanged: 2, Removed: 4}); got != want {
-		t.Errorf("summary %+v, want %+v", got, want)
+	summary := build(t, dir, next.plan())
+	if sizes := maps.Collect(summary.Sizes); summary.Written != 4 || summary.Unchanged != 2 || summary.Removed != 4 || sizes["large"] != 3*bufferSize {
+		t.Errorf("summary %+v with sizes %v", summary, sizes)
 	}
 	if after, _ := os.Stat(filepath.Join(dir, "large")); !os.SameFile(before, after) {
 		t.Error("an unchanged file was replaced")
