@@ -1,0 +1,71 @@
+package curl
+
+import (
+	"regexp"
+	"strings"
+
+	"sitegen/internal/wire"
+)
+
+// Masked stands for a credential.
+const Masked = "(secret)"
+
+var (
+	userinfo         = regexp.MustCompile(`^((?:\w+://)?(?:[^/?#@:]*:)?)([^/?#]*)@`)
+	credentialHeader = regexp.MustCompile(`^((proxy-)?authorization|cookie|(x-)?([a-z]+-)?(api-?key|(auth|access|csrf|xsrf|private|security)-?token))$`)
+)
+
+// IsCredential reports whether a request header of that lower-case name is never shown.
+func IsCredential(name string) bool { return credentialHeader.MatchString(name) }
+
+// hide masks a credential, unless it is only a variable.
+func (r *reader) hide(value string) string {
+	if strings.Trim(symbol.ReplaceAllString(value, ""), " :") == "" {
+		return value
+	}
+	r.Credentials = append(r.Credentials, value)
+	return Masked
+}
+
+// mask shows the current word with masked in place of the value that it ends in.
+func (r *reader) mask(masked, value string) {
+	if flag, found := strings.CutSuffix(r.current.text, value); found && masked != value {
+		r.current.shown = quote(flag + masked)
+	}
+}
+
+// hideUser masks the password of "user:password", or else the user, which is then a key.
+func (r *reader) hideUser(value string) string {
+	user, password, _ := strings.Cut(value, ":")
+	if password == "" {
+		return r.hide(user) + value[len(user):]
+	}
+	return user + ":" + r.hide(password)
+}
+
+func (r *reader) hideCookies(list string) string {
+	cookies := strings.Split(list, ";")
+	for i, cookie := range cookies {
+		name := cookie[:strings.Index(cookie, "=")+1]
+		cookies[i] = name + r.hide(cookie[len(name):])
+	}
+	return strings.Join(cookies, ";")
+}
+
+func (r *reader) hideHeader(line string) string {
+	name, value := wire.Split(line)
+	if !IsCredential(name) || value == "" {
+		return line
+	}
+	start := line[:strings.LastIndex(line, value)]
+	if name == "cookie" {
+		return start + r.hideCookies(value)
+	}
+	if scheme, token, found := strings.Cut(value, " "); found && strings.HasSuffix(name, "authorization") {
+		return start + scheme + " " + r.hide(token)
+	}
+	return start + r.hide(value)
+}
+
+// MaskHeader returns a request's header line as it may be shown: a symbol stays, and a typed credential goes.
+func MaskHeader(line string) string { return new(reader).hideHeader(line) }
