@@ -2,6 +2,7 @@ package site
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -102,7 +103,6 @@ func collision(path, one, other string) diag.Problem {
 type addressSpace struct {
 	taken     map[string]bool
 	generated map[string]bool   // the indexes and other files that are no page's
-	static    map[string]Asset  // by path
 	published map[string]string // a static or linked file → its path
 }
 
@@ -122,10 +122,7 @@ func (s *addressSpace) claim(file string) bool {
 // reserveAddresses takes the paths that cannot move: pages, indexes and static files.
 func (a *assembler) reserveAddresses() {
 	s := &a.space
-	*s = addressSpace{
-		taken: make(map[string]bool, 4*len(a.site.Pages)), generated: map[string]bool{},
-		static: map[string]Asset{}, published: map[string]string{},
-	}
+	s.taken, s.generated, s.published = make(map[string]bool, 4*len(a.site.Pages)), map[string]bool{}, map[string]string{}
 	generated := append([]string{"sitemap.xml", "robots.txt", "404.html", "documents.json", "changes.json", "changes.xml", "openapi.json"}, a.Files...)
 	for _, locale := range a.site.Locales {
 		generated = append(generated, locale.Prefix+"llms.txt", locale.Prefix+"llms-full.txt", locale.Prefix+"sitemap.md")
@@ -144,7 +141,8 @@ func (a *assembler) reserveAddresses() {
 		s.generated[file] = true
 		s.take(file)
 	}
-	for _, asset := range a.Layout.static {
+	for _, name := range slices.Sorted(maps.Keys(a.Layout.static)) {
+		asset := a.Layout.static[name]
 		if page := inTheWay[asset.Path]; page != nil {
 			problem := collision(asset.Path, asset.File, page.origin())
 			if a.Layout.Flavor != markdown.GitHub {
@@ -154,7 +152,7 @@ func (a *assembler) reserveAddresses() {
 			continue
 		}
 		s.take(asset.Path)
-		s.static[normal(asset.Path)], s.published[normal(asset.File)] = asset, asset.Path
+		s.published[normal(asset.File)] = asset.Path
 		a.site.Assets = append(a.site.Assets, asset)
 	}
 }
@@ -168,7 +166,7 @@ func (a *assembler) placeTwins() {
 			}
 		}
 		inside := page.Path + "index" + ext
-		if asset, ok := a.space.static[inside]; ok {
+		if asset, ok := a.Layout.static[inside]; ok {
 			a.problems.Add(collision(inside, asset.File, "the twin of "+page.origin()))
 		}
 		a.space.take(inside)

@@ -78,17 +78,28 @@ func newSite(in Input) *Site {
 
 // addPages makes a page of each source that is published.
 func (a *assembler) addPages() {
-	var pages []*Page
-	for _, source := range a.Sources {
+	pages := make([]*Page, len(a.Sources))
+	bundles := map[string]bool{} // in Hugo, the files beside an index.md are parts of that page
+	for i, source := range a.Sources {
 		page := &Page{File: source.File, Name: source.Name, Doc: source.Doc}
 		page.Locale, page.stem = a.localeOf(stem(normal(source.Name)))
-		if meta := &page.Doc.Meta; meta.Draft || a.Layout.Flavor == markdown.Hugo && slices.Contains(meta.Fields["headless"], "true") {
-			a.drafts[normal(page.File)], a.drafts[page.key()], a.drafts[a.id(page)] = true, true, true
-			a.drafts[strings.TrimSuffix(a.address(page), "/")] = true
-			continue
+		if meta := &page.Doc.Meta; a.Layout.Flavor == markdown.Hugo && strings.HasSuffix(page.stem, "/index") {
+			bundles[parent(page.key())] = meta.Draft || slices.Contains(meta.Fields["headless"], "true")
 		}
-		pages = append(pages, page)
+		pages[i] = page
 	}
+	pages = slices.DeleteFunc(pages, func(page *Page) bool {
+		draft := page.Doc.Meta.Draft
+		for dir := parent(page.key()); dir != "" && !draft; dir = parent(dir) {
+			draft = bundles[dir]
+		}
+		if draft {
+			for _, name := range []string{normal(page.File), page.key(), a.id(page), strings.TrimSuffix(a.address(page), "/")} {
+				a.drafts[name] = true
+			}
+		}
+		return draft
+	})
 	a.markIndexes(pages)
 	for _, page := range pages {
 		page.Path, page.Title, page.Description = a.address(page), page.Doc.Title, page.Doc.Description

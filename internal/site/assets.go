@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -29,6 +30,12 @@ func (a *assembler) file(file string, embedded bool) destination {
 		return destination{}
 	}
 	return destination{file: file}
+}
+
+// staticPath returns the path of the static file that answers at an address, or "".
+func (a *assembler) staticPath(name string) string {
+	static := a.Layout.static
+	return cmp.Or(static[name], static[path.Join(name, "index.html")], static[name+".html"]).Path
 }
 
 func isMedia(file string) bool {

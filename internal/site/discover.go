@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"path"
@@ -24,7 +25,7 @@ type Layout struct {
 	Sources []Source
 
 	project    foreign.Project
-	static     []Asset
+	static     map[string]Asset            // by path
 	files      map[string]Asset            // the other files among the pages, which a link publishes
 	categories map[string]foreign.Category // by folder among the pages
 	listings   sync.Map                    // a generated page's name → its last parsedListing
@@ -48,7 +49,7 @@ func Discover(tree *source.Tree, cfg *config.Config, out string, built func(dir 
 	w := &walker{tree: tree, problems: problems, output: func(dir string) bool { return dir == out || built(dir) }}
 	l := &Layout{
 		Content: project.Content, Flavor: project.Flavor, project: *project,
-		files: map[string]Asset{}, categories: map[string]foreign.Category{},
+		static: map[string]Asset{}, files: map[string]Asset{}, categories: map[string]foreign.Category{},
 	}
 	static := slices.Compact(append([]string{"static"}, project.Static...))
 	l.findStatic(w, static)
@@ -58,9 +59,6 @@ func Discover(tree *source.Tree, cfg *config.Config, out string, built func(dir 
 	}
 	for _, mount := range l.mounts() {
 		l.findPages(w, mount, apart)
-	}
-	if l.Flavor == markdown.GitHub && len(l.categories) > 0 {
-		l.Flavor = markdown.Docusaurus
 	}
 	if l.Flavor == markdown.Docusaurus && project.Bases == nil {
 		l.project.Bases = []string{"docs"}
@@ -79,7 +77,6 @@ func (l *Layout) mounts() []foreign.Mount {
 // findStatic lists the files that are published as they are. Of two with one path, the first folder's counts.
 func (l *Layout) findStatic(w *walker, folders []string) {
 	forHosts := []string{".well-known", ".nojekyll", ".htaccess", ".domains", ".assetsignore"}
-	seen := map[string]bool{}
 	for _, folder := range folders {
 		if resolved, info, err := w.tree.Resolve(folder); err != nil || !info.IsDir() || folder == l.Content || w.output(resolved) {
 			continue
@@ -88,9 +85,7 @@ func (l *Layout) findStatic(w *walker, folders []string) {
 			name := path.Base(file)
 			return name[0] != '.' || slices.Contains(forHosts, name)
 		}, func(file, name string) {
-			if !seen[name] {
-				seen[name], l.static = true, append(l.static, Asset{Path: name, File: file})
-			}
+			l.static[normal(name)] = cmp.Or(l.static[normal(name)], Asset{Path: name, File: file})
 		})
 	}
 }
@@ -112,6 +107,7 @@ func (l *Layout) findPages(w *walker, mount foreign.Mount, apart []string) {
 		case foreign.IsCategory(path.Base(name)):
 			category, problems := foreign.ReadCategory(w.tree, file)
 			l.categories[normal(parent(mount.Prefix+name))] = category
+			l.Flavor = cmp.Or(l.Flavor, category.Flavor)
 			w.problems.Add(problems...)
 		default:
 			l.files[normal(file)] = Asset{Path: normal(mount.Prefix + name), File: file}

@@ -2,7 +2,6 @@ package site
 
 import (
 	"cmp"
-	"math"
 	"path"
 	"slices"
 	"strconv"
@@ -16,7 +15,7 @@ import (
 // A node is a folder or a page in the tree of one locale's sources.
 type node struct {
 	name     string // within the locale
-	page     *Page  // a folder's is nil where a redirect has its address
+	page     *Page  // a folder's is nil where something else has its address
 	category foreign.Category
 	children []*node
 	order    float64
@@ -49,7 +48,10 @@ func (a *assembler) folders(locale *Locale) folderTree {
 	}
 	leads := map[*Page]bool{}
 	for name, folder := range tree {
-		folder.category = cmp.Or(a.Layout.categories[within(locale.folder, name)], a.Layout.categories[within(a.site.Locales[0].folder, name)])
+		var own bool
+		if folder.category, own = a.Layout.categories[within(locale.folder, name)]; !own {
+			folder.category = a.Layout.categories[within(a.site.Locales[0].folder, name)]
+		}
 		folder.page = a.folderPage(locale, folder)
 		leads[folder.page] = true
 	}
@@ -88,6 +90,9 @@ func (a *assembler) folderPage(locale *Locale, folder *node) *Page {
 // complete sorts what is in a folder and gives it a page, from the bottom up.
 func (a *assembler) complete(locale *Locale, folder *node) {
 	folder.children = slices.DeleteFunc(folder.children, func(child *node) bool {
+		if named, ok := folder.category.Children[path.Base(child.name)]; ok {
+			child.category.Label, child.category.Order = cmp.Or(named.Label, child.category.Label), named.Order
+		}
 		a.complete(locale, child)
 		child.order, child.sortKey = a.order(child), naming.SortKey(path.Base(child.name))
 		return child.page == nil && len(child.children) == 0
@@ -99,13 +104,14 @@ func (a *assembler) complete(locale *Locale, folder *node) {
 		return
 	}
 	address := locale.Prefix + asFolder(a.folderAddress(folder.name))
-	if name := strings.TrimSuffix(address, "/"); folder.name != "" && (a.byPath[name] != nil || a.redirects.byFrom[name] != nil) {
+	_, static := a.Layout.static[address+"index.html"]
+	if name := strings.TrimSuffix(address, "/"); folder.name != "" && (static || a.byPath[name] != nil || a.redirects.byFrom[name] != nil) {
 		return
 	}
 	name := within(folder.name, "index")
 	folder.page = &Page{
 		Name: locale.Prefix + name + ".md", Path: address, Doc: &markdown.Document{}, Locale: locale,
-		Title: folder.category.Label, Description: folder.category.Description, stem: name, index: true, listing: true,
+		Title: folder.category.Label, Description: folder.category.Description, stem: name, index: true, Listing: true,
 	}
 	a.add(folder.page)
 	if slug := folder.category.Slug; slug != "" {
@@ -132,7 +138,7 @@ func (a *assembler) order(n *node) float64 {
 		number, _ := strconv.ParseFloat(name[:len(name)-len(strings.TrimLeft(name, "0123456789"))], 64)
 		return number
 	}
-	return math.Inf(1)
+	return foreign.Unordered
 }
 
 // hidden reports whether the folders' navigation leaves the page out.

@@ -40,7 +40,7 @@ func (a *assembler) addHistory() {
 		if page.Fallback != nil {
 			page.Updated = page.Fallback.Updated
 		}
-		if !page.listing {
+		if !page.Listing {
 			continue
 		}
 		for _, link := range page.Links {

@@ -165,7 +165,7 @@ func (a *assembler) target(to destination) Target {
 // isOutside reports whether an address has a scheme or a host.
 func isOutside(dest string) bool {
 	rest := strings.TrimLeftFunc(dest, func(r rune) bool {
-		return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '+' || r == '-'
+		return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '+' || r == '-' || r == '.'
 	})
 	return rest != dest && strings.HasPrefix(rest, ":") || strings.HasPrefix(dest, "//")
 }

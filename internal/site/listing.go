@@ -21,7 +21,7 @@ type parsedListing struct {
 func (a *assembler) writeListings(locale *Locale, tree folderTree, rank map[*Page]int) {
 	var folders []*node
 	for _, folder := range tree {
-		if folder.page != nil && folder.page.listing {
+		if folder.page != nil && folder.page.Listing {
 			folders = append(folders, folder)
 		}
 	}
@@ -70,7 +70,7 @@ func writeList(text *strings.Builder, items []*NavItem, self *Page, indent strin
 		case page == self:
 		case page != nil:
 			fmt.Fprintf(text, "%s- %s", indent, mdtext.Link(item.Title, escapePath(page.Path)))
-			if !page.listing && page.Description != "" {
+			if !page.Listing && page.Description != "" {
 				fmt.Fprintf(text, ": %s", mdtext.Escape(page.Description))
 			}
 			text.WriteByte('\n')

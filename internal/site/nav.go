@@ -130,8 +130,8 @@ func (n *navigator) link(item *NavItem, entry config.NavEntry) {
 		name := navName(entry.Link)
 		if n.drafts[stem(name)] || n.drafts[n.locale.Prefix+stem(name)] {
 			item.Title = "" // a draft's label is as private as its title
-		} else if i := slices.IndexFunc(n.Layout.static, func(s Asset) bool { return s.Path == name || s.Path == name+"/index.html" }); i >= 0 {
-			item.Link = n.site.Href(n.Layout.static[i].Path)
+		} else if static := n.staticPath(name); static != "" {
+			item.Link = n.site.Href(static)
 		} else if !n.shared {
 			n.missing = append(n.missing, entry)
 		}
@@ -140,7 +140,7 @@ func (n *navigator) link(item *NavItem, entry config.NavEntry) {
 	if page.Title == "" {
 		page.Title = item.Title
 	}
-	if translated := n.shared && page.Fallback == nil && !page.listing; item.Title == "" || translated && item.Title == entry.Label {
+	if translated := n.shared && page.Fallback == nil && !page.Listing; item.Title == "" || translated && item.Title == entry.Label {
 		item.Title = n.label(&node{page: page})
 	}
 	item.Page = page
@@ -182,7 +182,7 @@ func (n *navigator) folder(entry config.NavEntry) []*NavItem {
 	items := []*NavItem{item}
 	if entry.Label == "" && (name == "" || entry.File != config.FileName) {
 		items, item.Children = append(items, item.Children...), nil
-		if item.Page == nil || item.Page.listing {
+		if item.Page == nil || item.Page.Listing {
 			items = items[1:]
 		}
 	}
@@ -193,7 +193,7 @@ func (n *navigator) folder(entry config.NavEntry) []*NavItem {
 func (n *navigator) unlisted(items []*NavItem, wanted func(*Page) bool) []*NavItem {
 	return slices.DeleteFunc(items, func(item *NavItem) bool {
 		item.Children = n.unlisted(item.Children, wanted)
-		if page := item.Page; page == nil || n.listed[page] || !wanted(page) || page.listing && len(item.Children) == 0 {
+		if page := item.Page; page == nil || n.listed[page] || !wanted(page) || page.Listing && len(item.Children) == 0 {
 			item.Page = nil
 			return len(item.Children) == 0
 		}

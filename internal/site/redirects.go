@@ -149,7 +149,7 @@ func (a *assembler) resolveRedirects() {
 			file += "index.html"
 		}
 		taken := slices.ContainsFunc([]string{file, strings.TrimSuffix(rule.path, "/")}, func(name string) bool {
-			return a.space.generated[name] || a.space.static[name] != Asset{}
+			return a.space.generated[name] || a.Layout.static[name] != Asset{}
 		})
 		if taken && rule.strict {
 			a.problems.Add(diag.New(diag.Mistake, rule.Pos, "the old address %q is the address of a file", rule.From))

@@ -132,10 +132,8 @@ func (r *resolver) fileReadings(from *Page, link markdown.Link, name string) []s
 
 // named returns what other than a page has a name from the top of the site.
 func (r *resolver) named(name string, embedded bool) destination {
-	for _, static := range []string{name, path.Join(name, "index.html"), name + ".html"} {
-		if asset, ok := r.space.static[static]; ok {
-			return destination{path: asset.Path}
-		}
+	if static := r.staticPath(name); static != "" {
+		return destination{path: static}
 	}
 	if to := r.file(path.Join(r.Layout.Content, name), embedded); to.found() {
 		return to
@@ -176,11 +174,11 @@ func (a *assembler) allNames() *nearIndex {
 		if page.index && page.Path != page.Locale.Prefix {
 			names = append(names, parent(page.key()))
 		}
-		if !page.listing {
+		if !page.Listing {
 			names = append(names, page.key())
 		}
 	}
-	for _, asset := range slices.AppendSeq(slices.Clone(a.Layout.static), maps.Values(a.Layout.files)) {
+	for _, asset := range slices.AppendSeq(slices.Collect(maps.Values(a.Layout.static)), maps.Values(a.Layout.files)) {
 		names = append(names, asset.Path)
 	}
 	slices.Sort(names)
@@ -217,7 +215,7 @@ func (r *resolver) suggest(from *Page, link markdown.Link, name string) string {
 		if near == "" {
 			continue
 		}
-		if page := r.page(near); page != nil && naming.IsPage(name) && !page.listing {
+		if page := r.page(near); page != nil && naming.IsPage(name) && !page.Listing {
 			near = page.key() + path.Ext(page.Name)
 		}
 		if name[0] == '/' {

@@ -64,6 +64,8 @@ type Page struct {
 	Path string
 	Doc  *markdown.Document
 
+	Listing bool // whether it is the generated list of a folder's pages
+
 	HTMLFile, MarkdownFile, JSONFile string // the paths of its three forms
 
 	Title, Description string
@@ -80,7 +82,6 @@ type Page struct {
 
 	stem       string // Name within its locale, without the extension
 	index      bool   // whether it is its folder's page
-	listing    bool   // whether it is a generated list of a folder's pages
 	href, twin string // its escaped addresses
 	anchors    func() *nearIndex
 }

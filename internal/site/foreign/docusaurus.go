@@ -7,10 +7,8 @@ import (
 	"unicode"
 
 	"sitegen/internal/config"
-	"sitegen/internal/diag"
 	"sitegen/internal/markdown"
 	"sitegen/internal/site/naming"
-	"sitegen/internal/source"
 )
 
 func (r *reader) docusaurus(p *Project) bool {
@@ -118,26 +116,4 @@ func indexSlug(category *value) string {
 		}
 		return -1
 	}, category.words("label")))
-}
-
-// A Category is what a file in a folder says about that folder.
-type Category struct {
-	Label, Description string
-	Order              *float64
-	Page, Slug         string // the id of the folder's page, or where Docusaurus lists its pages
-}
-
-// IsCategory reports whether a file of this name describes its folder.
-func IsCategory(name string) bool {
-	return name == "_category_.json" || name == "_category_.yml" || name == "_category_.yaml"
-}
-
-// ReadCategory reads a file that IsCategory.
-func ReadCategory(tree *source.Tree, file string) (Category, diag.List) {
-	r := &reader{tree: tree}
-	v := r.read(file)
-	return Category{
-		Label: v.words("label"), Description: cmp.Or(v.words("link", "description"), v.words("description")),
-		Order: v.number("position"), Page: v.str("link", "id"), Slug: indexSlug(v),
-	}, r.problems
 }

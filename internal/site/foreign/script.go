@@ -141,6 +141,9 @@ func (s *script) operand(i int) (*value, int) {
 		for j := i + 1; j < t.last; j = s.seek(j, ",") + 1 {
 			v.items = append(v.items, s.members(j, t.kind == '{')...)
 		}
+		if file := v.str("$ref"); file != "" { // how Mintlify splits its config
+			v = s.module(imported{"./" + file, "default"})
+		}
 		return v, t.last + 1
 	case t.kind == '(' && s.at(t.last+1).text == "=>":
 		if s.at(t.last+2).kind == '{' {

@@ -135,7 +135,7 @@ func (r *reader) read(file string) *value {
 	switch path.Ext(file) {
 	case "":
 		return nil
-	case ".yml", ".yaml":
+	case ".yml", ".yaml", ".pages":
 		var document yaml.Node
 		if err := yaml.Unmarshal(r.text(file), &document); err != nil {
 			msg := strings.TrimPrefix(err.Error(), "yaml: ")

@@ -2,7 +2,6 @@
 package naming
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -30,20 +29,23 @@ func Unnumbered(name string) string {
 	return rest
 }
 
-// Title makes a title of a file's or a folder's name.
+// Title makes a title of a file's or a folder's name. A date, a version or a year stays as it is.
 func Title(name string) string {
-	if name = Unnumbered(name); strings.ContainsAny(name, digits+".") {
+	if number := len(name) - len(strings.TrimLeft(name, digits)); number <= 2 || name[0] == '0' {
+		name = Unnumbered(name)
+	}
+	if !strings.ContainsFunc(name, unicode.IsLetter) || strings.Contains(name, ".") {
 		return name
 	}
 	words := strings.FieldsFunc(name, func(r rune) bool { return r == '-' || r == '_' || r == ' ' })
 	for i, word := range words {
 		if slices.Contains([]string{"api", "cli", "faq", "http", "mcp", "sdk"}, word) {
 			words[i] = strings.ToUpper(word)
-		} else if first, size := utf8.DecodeRuneInString(word); i == 0 && word == strings.ToLower(word) {
+		} else if first, size := utf8.DecodeRuneInString(word); i == 0 && word == strings.ToLower(word) && !strings.ContainsAny(word, digits) {
 			words[i] = string(unicode.ToTitle(first)) + word[size:]
 		}
 	}
-	return cmp.Or(strings.Join(words, " "), name)
+	return strings.Join(words, " ")
 }
 
 // SortKey returns a string that sorts as people sort names: "v2" before "v10", whatever the case or accents.
