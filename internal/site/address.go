@@ -13,13 +13,11 @@ import (
 	"sitegen/internal/site/naming"
 )
 
-const addressHint = "no part of an address starts with a dot, or holds a backslash or a control character"
-
 // markIndexes picks each folder's page. Two of the first rank are both marked, and so collide.
 func (a *assembler) markIndexes(pages []*Page) {
 	rank := func(page *Page) int {
 		switch name := strings.ToLower(path.Base(page.stem)); {
-		case name == "index", name == "_index":
+		case name == "index", name == "_index", name == "index.html":
 			return 3
 		case name == "readme":
 			return 2
@@ -43,7 +41,7 @@ func (a *assembler) markIndexes(pages []*Page) {
 // address returns a page's path, by the rules of the tool that it was written for.
 func (a *assembler) address(page *Page) string {
 	flavor, meta, prefix := a.Layout.Flavor, &page.Doc.Meta, page.Locale.Prefix
-	dir, slug := a.folderAddress(parent(page.stem)), normal(meta.Slug)
+	dir, slug := a.folderAddress(parent(page.stem)), stem(normal(meta.Slug))
 	switch flavor {
 	case markdown.MkDocs, markdown.VitePress, markdown.Mintlify, markdown.MdBook:
 		slug = "" // these tools do not read it
@@ -89,8 +87,14 @@ func (a *assembler) folderAddress(dir string) string {
 	return strings.Join(parts, "/")
 }
 
+// isPublishable reports whether each part of a path can be a folder of the output.
 func isPublishable(path string) bool {
-	return !strings.Contains("/"+path, "/.") && !strings.ContainsFunc(path, func(r rune) bool { return r == '\\' || unicode.IsControl(r) })
+	for part := range strings.SplitSeq(strings.ToLower(path), "/") {
+		if strings.HasPrefix(part, ".") || part == "index.html" || part == "index.md" || part == "index.json" {
+			return false
+		}
+	}
+	return !strings.ContainsFunc(path, func(r rune) bool { return r == '\\' || unicode.IsControl(r) })
 }
 
 func collision(path, one, other string) diag.Problem {

@@ -106,7 +106,7 @@ func (a *assembler) addPages() {
 		page.Updated, page.EditURL = page.Doc.Meta.Updated, a.repo.editURL(page.File)
 		for _, name := range a.Config.Fields {
 			if meta, key := &page.Doc.Meta, strings.ToLower(name); len(meta.Fields[key]) > 0 {
-				page.Fields = append(page.Fields, Field{name, meta.Fields[key]})
+				page.Fields = append(page.Fields, Field{name, meta.Fields[key], meta.Lists[key]})
 			}
 		}
 		a.add(page)
@@ -121,7 +121,8 @@ func (a *assembler) add(page *Page) {
 	}
 	if !isPublishable(page.Path) {
 		a.problems.Add(diag.New(diag.Mistake, diag.Pos{File: page.origin(), Line: page.Doc.Meta.Lines["slug"]},
-			"%q cannot be an address", "/"+page.Path).WithHint(addressHint))
+			"%q cannot be an address", "/"+page.Path).
+			WithHint("no part of one starts with a dot, holds a backslash, or is index.html, index.md or index.json"))
 		return
 	}
 	page.HTMLFile, page.href = page.Path+"index.html", a.site.Href(page.Path)

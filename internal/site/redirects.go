@@ -30,7 +30,7 @@ type rule struct {
 
 // oldName returns the one name that every spelling of an old address has.
 func oldName(name string) string {
-	name = stem(strings.TrimSuffix(asFolder(name), "/"))
+	name = strings.TrimSuffix(asFolder(stem(name)), "/")
 	if slices.Contains([]string{"index", "_index", "README"}, path.Base(name)) {
 		return parent(name)
 	}
@@ -115,7 +115,7 @@ func (a *assembler) expand(pattern rule) {
 func (a *assembler) addRule(r rule) {
 	from, _, fragment := splitLink(r.From)
 	name := oldName(from)
-	if r.path = asFolder(name); strings.HasSuffix(from, ".html") && stem(path.Base(from)) != "index" {
+	if r.path = asFolder(name); strings.HasSuffix(from, path.Base(name)+".html") {
 		r.path = name + ".html"
 	}
 	var wrong diag.Problem
@@ -129,7 +129,7 @@ func (a *assembler) addRule(r rule) {
 		wrong = diag.New(diag.Mistake, r.Pos, "the old address %q is also given at %s", r.From, other.Pos)
 	case page != nil && page.Path == r.path:
 		wrong = diag.New(diag.Mistake, r.Pos, "the old address %q is the address of %s", r.From, page.origin())
-	case name == "":
+	case slices.ContainsFunc(a.site.Locales, func(l *Locale) bool { return l.Prefix == asFolder(name) }):
 		wrong = diag.New(diag.Mistake, r.Pos, "the home page cannot be an old address").WithHint(`give the page "slug: /" to make it the home page`)
 	default:
 		a.redirects.byFrom[name], a.redirects.all = &r, append(a.redirects.all, &r)

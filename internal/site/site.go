@@ -90,6 +90,7 @@ type Page struct {
 type Field struct {
 	Name   string
 	Values []string
+	List   bool // it was typed as a list, even of one
 }
 
 // A Target is where a link leads, as escaped addresses.
