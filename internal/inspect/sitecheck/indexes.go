@@ -63,7 +63,8 @@ func (in *inspection) checkIndexes(home *answer) *survey {
 	}
 	if len(found.pages) == 1 { // with no sitemap, the pages are behind the twins
 		for _, l := range found.links {
-			if stem, ok := strings.CutSuffix(l.url, ".md"); ok && stem != in.root+"index" {
+			stem, ok := strings.CutSuffix(l.url, ".md")
+			if ok && stem != in.root+"index" && !slices.ContainsFunc(found.doors, func(d door) bool { return in.own(d.url) == stem }) {
 				found.pages = append(found.pages, strings.TrimSuffix(stem, "/index"))
 			}
 		}

@@ -110,7 +110,7 @@ func (in *inspection) locate(home *answer, asked string) {
 		return
 	}
 	canonical, err := url.Parse(home.resolve(headLinks(home.body)["canonical"]))
-	if err == nil && home.url == in.root && folder(canonical) != in.root {
+	if err == nil && home.url == in.root && !strings.HasPrefix(folder(canonical), in.root) {
 		if canonical.Scheme+"://"+canonical.Host+"/" == originOf(in.root) {
 			in.expect(address, false, in.root, "the site was built for "+canonical.String(), "build it with --url "+strings.TrimSuffix(in.root, "/"))
 			return
