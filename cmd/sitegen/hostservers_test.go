@@ -111,6 +111,13 @@ func (d deployment) start(t testing.TB, server string) {
 		runServer(t, d.dir, upstream, "sitegen", "serve", d.out, "--addr", upstream)
 		server = live
 	}
+	// Under /docs the site shares its server with other content.
+	share := func(directive, lines string) string {
+		if !strings.HasSuffix(d.url, "/docs") {
+			return lines
+		}
+		return directive + " {\n" + lines + "\n}"
+	}
 	switch server {
 	case "sitegen":
 		runServer(t, d.dir, d.addr, "sitegen", "serve", d.out, "--addr", d.addr)
@@ -119,13 +126,13 @@ func (d deployment) start(t testing.TB, server string) {
 			http {
 				access_log off; client_body_temp_path tmp; proxy_temp_path tmp; fastcgi_temp_path tmp; uwsgi_temp_path tmp; scgi_temp_path tmp;
 				upstream sitegen { server %s; }
-				include "%[2]s/.sitegen/nginx-http.conf";
-				server { listen %s; root "%[2]s"; include "%[2]s/.sitegen/nginx-server.conf"; }
-			}`, upstream, d.out, d.addr))
+				include "%s/.sitegen/nginx-http.conf";
+				server { listen %s; %s }
+			}`, upstream, d.out, d.addr, share("location /docs", fmt.Sprintf(`root "%s"; include "%[1]s/.sitegen/nginx-server.conf";`, d.out))))
 		runServer(t, d.dir, d.addr, testenv.Program(t, "nginx"), "-p", d.dir, "-c", "nginx.conf", "-e", "stderr")
 	case "caddy":
-		d.writeConfig(t, "Caddyfile", fmt.Sprintf("{\nadmin off\nauto_https off\npersist_config off\n}\n"+
-			"http://%s {\nbind 127.0.0.1\nroot * \"%[2]s\"\nimport \"%[2]s/.sitegen/Caddyfile\" %s\n}\n", d.addr, d.out, upstream))
+		d.writeConfig(t, "Caddyfile", fmt.Sprintf("{\nadmin off\nauto_https off\npersist_config off\n}\n"+"http://%s {\nbind 127.0.0.1\n%s\n}\n",
+			d.addr, share("handle /docs*", fmt.Sprintf("root * \"%s\"\nimport \"%[1]s/.sitegen/Caddyfile\" %s", d.out, upstream))))
 		runServer(t, d.dir, d.addr, testenv.Peer(t, "caddy"), "run", "--config", "Caddyfile")
 	case "cloudflare":
 		_, port, _ := net.SplitHostPort(d.addr)
