@@ -18,10 +18,7 @@ func addAgentFiles(plan *output.Plan, s *site.Site, pages []twins.Page) {
 		locales[i].Lang = locale.Lang
 		for _, p := range pages {
 			if p.Locale == locale {
-				locales[i].Pages = append(locales[i].Pages, search.Page{
-					Path: strings.TrimPrefix(s.Href(p.Path), s.Base+"/"), Title: p.Title, Description: p.Description,
-					Sections: p.Doc.Sections, Hash: p.Doc.Hash,
-				})
+				locales[i].Pages = append(locales[i].Pages, searched(s, p.Page))
 			}
 		}
 	}
@@ -32,4 +29,15 @@ func addAgentFiles(plan *output.Plan, s *site.Site, pages []twins.Page) {
 		live = agent.Operations(s.Config.MCP.Enabled)
 	}
 	plan.Files = append(plan.Files, twins.OpenAPI(s, live))
+}
+
+// searched leaves out what only repeats other text, and would be found in its place.
+func searched(s *site.Site, p *site.Page) search.Page {
+	page := search.Page{Path: strings.TrimPrefix(s.Href(p.Path), s.Base+"/"), Title: p.Title, Sections: p.Doc.Sections, Hash: p.Doc.Hash}
+	if p.Listing {
+		page.Sections, page.Description = nil, p.Description
+	} else if p.Doc.Meta.Lines["description"] > 0 || p.Doc.Meta.Lines["summary"] > 0 {
+		page.Description = p.Description
+	}
+	return page
 }

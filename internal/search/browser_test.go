@@ -41,11 +41,11 @@ func hostIndex(t *testing.T, snapshot *output.Snapshot) *staticHost {
 		}
 		var packed bytes.Buffer
 		packer := gzip.NewWriter(&packed)
-		packer.Write(data)
+		_, _ = packer.Write(data)
 		packer.Close()
 		host.gzipped.Add(int64(packed.Len()))
 		w.Header().Set("Content-Type", negotiate.ContentType(r.URL.Path))
-		w.Write(data)
+		_, _ = w.Write(data)
 	})
 	mux.Handle("/favicon.ico", http.NotFoundHandler())
 	server := httptest.NewServer(mux)
@@ -79,7 +79,7 @@ func (h *staticHost) compare(t *testing.T, index *search.Index, queries []string
 			id, _ := url.PathUnescape(fragment)
 			got = append(got, address, id, r.Title, r.Section, r.Snippet)
 		}
-		for _, hit := range find(t, index, queries[i], 0, 10) {
+		for _, hit := range find(t, index, queries[i], 10) {
 			want = append(want, "/docs/"+hit.Path, hit.ID, hit.Title, hit.Heading, hit.Snippet)
 		}
 		if diff := cmp.Diff(want, got); diff != "" {
@@ -97,7 +97,7 @@ func TestInABrowser(t *testing.T) {
 	}
 	host := hostIndex(t, snapshot)
 	queries := []string{
-		"the", "co", "install", "configuraton", "BrowserWindow", "--no-cache-dir", "environment variables",
+		"the", "co", "install", "confguration", "BrowserWindow", "--no-cache-dir", "environment variables",
 		"how do I configure the proxy for a private package index with authentication", "webContents.setWindowOpenHandler",
 	}
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	_ "embed"
 	"encoding/json"
+	"fmt"
 	"io"
 	"runtime"
 	"strconv"
@@ -32,10 +33,11 @@ type Locale struct {
 
 // A Page is what is searched of a page.
 type Page struct {
-	Path               string // escaped, relative to the site's root
-	Title, Description string
-	Sections           []markdown.Section // the text before the first heading, then one a heading
-	Hash               string             // changes whenever Sections do
+	Path        string // escaped, relative to the site's root
+	Title       string
+	Description string             // "" if it was taken from the text
+	Sections    []markdown.Section // the text before the first heading, then one a heading
+	Hash        string             // changes whenever Sections do
 }
 
 func (p Page) sectionCount() int { return max(1, len(p.Sections)) }
@@ -47,8 +49,22 @@ func (p Page) section(i int) [fieldCount]string {
 	}
 	if i > 0 {
 		fields[idField], fields[headingField] = p.Sections[i].ID, p.Sections[i].Text
-	} else if !strings.Contains(fields[textField], strings.TrimSuffix(p.Description, "…")) {
+	} else if !strings.Contains(fields[textField], p.Description) {
 		fields[textField] = p.Description + "\n" + fields[textField]
+	}
+	return fields
+}
+
+// stored is section as a pack holds it. A heading with no text of its own borrows the start of what follows.
+func (p Page) stored(i int) [fieldCount]string {
+	fields, limit := p.section(i), maxStoredText
+	for _, next := range p.Sections[min(i+1, len(p.Sections)):min(i+4, len(p.Sections))] {
+		if strings.TrimSpace(fields[textField]) == "" {
+			fields[textField], limit = next.Body, 2*snippetLength
+		}
+	}
+	if text := fields[textField]; len(text) > limit {
+		fields[textField] = strings.ToValidUTF8(text[:limit], "")
 	}
 	return fields
 }
@@ -56,16 +72,13 @@ func (p Page) section(i int) [fieldCount]string {
 // Batch returns the index of the locales, the default first, with the browser's script.
 func Batch(locales []Locale) output.Batch {
 	hash := xxh3.New()
-	hash.WriteString(script)
+	fmt.Fprint(hash, script)
 	var langs []string
 	for _, locale := range locales {
 		langs = append(langs, locale.Lang)
-		hash.WriteString(locale.Lang)
+		fmt.Fprint(hash, locale.Lang)
 		for _, page := range locale.Pages {
-			for _, part := range [...]string{page.Path, page.Title, page.Description, page.Hash} {
-				hash.WriteString(part)
-				hash.WriteString("\x00")
-			}
+			fmt.Fprintf(hash, "%s\x00%s\x00%s\x00%s\x00", page.Path, page.Title, page.Description, page.Hash)
 		}
 	}
 	key := strconv.FormatUint(hash.Sum64(), 36)
@@ -125,8 +138,8 @@ func packs(pages []Page) []pack {
 		full := len(all) == 0 || size > packSize*3/4
 		for i := range page.sectionCount() {
 			more := 0
-			for _, field := range page.section(i) {
-				more += min(len(field), maxStoredText)
+			for _, field := range page.stored(i) {
+				more += len(field)
 			}
 			if full || size+more > packSize {
 				all, size, full = append(all, pack{pages: pages[p:], start: i}), 0, false
@@ -140,10 +153,7 @@ func packs(pages []Page) []pack {
 
 func (p pack) write(w io.Writer) error {
 	for page, i := 0, p.start; p.count > 0; p.count-- {
-		for _, field := range p.pages[page].section(i) {
-			if len(field) > maxStoredText {
-				field = strings.ToValidUTF8(field[:maxStoredText], "")
-			}
+		for _, field := range p.pages[page].stored(i) {
 			_, err := io.WriteString(w, strings.ReplaceAll(field, string(fieldEnd), " "))
 			_, endErr := io.WriteString(w, string(fieldEnd))
 			if err := cmp.Or(err, endErr); err != nil {

@@ -76,7 +76,7 @@ func TestTitlesAndHeadingsFindTheirPages(t *testing.T) {
 			for query, paths := range queries {
 				if len(paths) == 1 {
 					asked++
-					if slices.ContainsFunc(find(t, index, query, 0, top), func(h search.Hit) bool { return h.Path == paths[0] }) {
+					if slices.ContainsFunc(find(t, index, query, top), func(h search.Hit) bool { return h.Path == paths[0] }) {
 						found++
 					}
 				}
@@ -96,7 +96,7 @@ func BenchmarkBuild(b *testing.B) {
 			for b.Loop() {
 				files, _ := search.Batch([]search.Locale{{Lang: "en", Pages: slices.Repeat(pages, copies)}}).Files()
 				for _, file := range files {
-					file.Write(io.Discard)
+					_ = file.Write(io.Discard)
 				}
 			}
 		})

@@ -6,8 +6,10 @@ import (
 	"slices"
 )
 
-// maxPerPage keeps one long page from filling the results.
-const maxPerPage = 3
+const (
+	maxPerPage = 3   // so that one long page does not fill the results
+	maxHits    = 500 // of a query, over all offsets
+)
 
 // A Hit is a section that a search found.
 type Hit struct {
@@ -18,6 +20,10 @@ type Hit struct {
 
 // Search returns the best sections for a query: up to limit of them, after the first offset.
 func (x *Index) Search(query string, offset, limit int) (hits []Hit, more bool, err error) {
+	if offset >= maxHits {
+		return nil, false, nil
+	}
+	limit = min(limit, maxHits-offset)
 	r := &reader{Index: x}
 	var matches []match
 	terms, last := queryTerms(query)
@@ -31,20 +37,20 @@ func (x *Index) Search(query string, offset, limit int) (hits []Hit, more bool, 
 	b.fill(matches, r.get(phraseKey(query)))
 
 	rarities := raritiesOf(matches)
-	perPage := map[string]int{}
+	perPage, skipped := map[string]int{}, 0
 	for number := range b.ranked() {
 		fields := r.section(number)
 		if perPage[fields[pathField]]++; perPage[fields[pathField]] > maxPerPage {
 			continue
 		}
-		if more = len(hits) == limit; more || r.err != nil {
-			break
+		if len(hits) == limit || r.err != nil {
+			return hits, offset+limit < maxHits, r.err
 		}
-		if offset--; offset < 0 {
+		if skipped++; skipped > offset {
 			hits = append(hits, Hit{fields[pathField], fields[titleField], fields[idField], fields[headingField], snippet(fields[textField], rarities)})
 		}
 	}
-	return hits, more, r.err
+	return hits, false, r.err
 }
 
 // A board holds the scores of one search. It is kept between searches, being as long as the site.

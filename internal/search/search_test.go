@@ -63,8 +63,8 @@ func indexOf(t testing.TB, pages []search.Page) *search.Index {
 	return indexes[0]
 }
 
-func find(t testing.TB, index *search.Index, query string, offset, limit int) []search.Hit {
-	hits, _, err := index.Search(query, offset, limit)
+func find(t testing.TB, index *search.Index, query string, limit int) []search.Hit {
+	hits, _, err := index.Search(query, 0, limit)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -75,7 +75,7 @@ func TestFirstHit(t *testing.T) {
 	index := indexOf(t, smallSite())
 	for query, want := range firstHits() {
 		got := ""
-		for _, hit := range find(t, index, query, 0, 1) {
+		for _, hit := range find(t, index, query, 1) {
 			got = hit.Path + "#" + hit.ID
 		}
 		if got != want {
@@ -85,15 +85,24 @@ func TestFirstHit(t *testing.T) {
 }
 
 func TestSnippetSurroundsTheRarestWord(t *testing.T) {
-	got := find(t, indexOf(t, smallSite()), "the needle", 0, 1)[0].Snippet
+	got := find(t, indexOf(t, smallSite()), "the needle", 1)[0].Snippet
 	want := "…🎉 " + strings.Repeat("filler words 🎉 ", 3) + "a needle here" + strings.Repeat(" more text", 11) + " more…"
 	if got != want {
 		t.Errorf("got  %q\nwant %q", got, want)
 	}
 }
 
+func TestAHeadingWithoutTextBorrowsItsSnippet(t *testing.T) {
+	index := indexOf(t, []search.Page{page("a", "Guide", "", "Usage", "\n", "First", "Run it.")})
+	for _, query := range []string{"guide", "usage"} {
+		if got := find(t, index, query, 1)[0].Snippet; got != "Run it." {
+			t.Errorf("%s has the snippet %q", query, got)
+		}
+	}
+}
+
 func TestOnePageGivesThreeHitsAtMost(t *testing.T) {
-	if hits := find(t, indexOf(t, smallSite()), "quokka", 0, 10); len(hits) != 3 {
+	if hits := find(t, indexOf(t, smallSite()), "quokka", 10); len(hits) != 3 {
 		t.Errorf("got %v", hits)
 	}
 }
@@ -113,7 +122,7 @@ func TestPagingLosesAndRepeatsNothing(t *testing.T) {
 		hits, more, _ = index.Search("common", len(paged), 7)
 		paged = append(paged, hits...)
 	}
-	if diff := cmp.Diff(find(t, index, "common", 0, 500), paged); diff != "" || len(paged) != 200 {
+	if diff := cmp.Diff(find(t, index, "common", 500), paged); diff != "" || len(paged) != 200 {
 		t.Errorf("%d hits\n%s", len(paged), diff)
 	}
 }
@@ -121,7 +130,7 @@ func TestPagingLosesAndRepeatsNothing(t *testing.T) {
 func TestACommonWordKeepsItsBestSections(t *testing.T) {
 	index := indexOf(t, append(numberedSite(3000), page("last", "On common things", "")))
 	for query, want := range map[string]string{"common": "last/", "common word2999": "2999/"} {
-		if got := find(t, index, query, 0, 1)[0].Path; got != want {
+		if got := find(t, index, query, 1)[0].Path; got != want {
 			t.Errorf("%q finds %s, want %s", query, got, want)
 		}
 	}
@@ -134,7 +143,7 @@ func TestTheIndexIsTheSameOnAnyNumberOfCores(t *testing.T) {
 		var all bytes.Buffer
 		for _, file := range files {
 			all.WriteString(file.Path)
-			file.Write(&all)
+			_ = file.Write(&all)
 		}
 		return all.Bytes()
 	}
@@ -157,8 +166,8 @@ func FuzzAPageIsFoundByItsTitle(f *testing.F) {
 			return
 		}
 		index := indexOf(t, []search.Page{page("it", title, text)})
-		find(t, index, text, 0, 10)
-		if hits := find(t, index, title, 0, 1); !slices.ContainsFunc(hits, func(h search.Hit) bool { return h.Path == "it/" }) {
+		find(t, index, text, 10)
+		if hits := find(t, index, title, 1); !slices.ContainsFunc(hits, func(h search.Hit) bool { return h.Path == "it/" }) {
 			t.Errorf("got %v", hits)
 		}
 	})
