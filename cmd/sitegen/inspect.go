@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"os"
 	"strings"
 	"time"
@@ -16,6 +15,7 @@ import (
 
 	"sitegen/internal/diag"
 	"sitegen/internal/inspect"
+	"sitegen/internal/wire"
 )
 
 func inspectCommand() *cobra.Command {
@@ -54,8 +54,15 @@ Exit status: 0 whatever the endpoints turn out to be; 3 if none of them answered
 		if err := newConsole(".").report(problems); err != nil {
 			return err
 		}
+		sender := wire.NewClient(os.Getenv)
+		clientFor := func(address string) *http.Client {
+			origin, _, _ := wire.ParseURL(address) // endpoints has checked it
+			client := sender.Confined(origin, "")
+			client.Timeout = timeout
+			return client
+		}
 		counts := map[inspect.Transport]int{}
-		for report := range inspect.All(command.Context(), &http.Client{Timeout: timeout}, urls, jobs) {
+		for report := range inspect.All(command.Context(), clientFor, urls, jobs) {
 			counts[report.Transport]++
 			if !asJSON {
 				fmt.Println(printable(strings.Join(append([]string{report.URL + ": " + report.Verdict()}, report.Evidence...), "\n    ")))
@@ -95,7 +102,7 @@ func printClasses(counts map[inspect.Transport]int, total int, asJSON bool) {
 // endpoints returns the addresses to inspect. A list may have blank lines and # comments.
 func endpoints(args []string, stdin *os.File) (urls []string, problems diag.List) {
 	add := func(address string, pos diag.Pos) {
-		if u, err := url.Parse(address); err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" {
+		if _, _, err := wire.ParseURL(address); err != nil {
 			problems.Add(diag.New(diag.Mistake, pos, "%.100q is not an http or https address", address).WithHint("write it like https://example.com/mcp"))
 		}
 		urls = append(urls, address)

@@ -54,11 +54,11 @@ func statelessPeer(t testing.TB, versions ...string) http.Handler {
 // cannedPeer gives one answer to everything. A stream stays open.
 func cannedPeer(status int, header, body string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		io.Copy(io.Discard, r.Body)
+		_, _ = io.Copy(io.Discard, r.Body)
 		name, value, _ := strings.Cut(header, ": ")
 		w.Header().Set(name, value)
 		w.WriteHeader(status)
-		io.WriteString(w, body)
+		_, _ = io.WriteString(w, body)
 		if value == "text/event-stream" {
 			w.(http.Flusher).Flush()
 			<-r.Context().Done()
@@ -119,7 +119,7 @@ func TestInspectMCPTellsGoServersAndMocksApart(t *testing.T) {
 	old, locked := statelessPeer(t, "2025-03-26"), cannedPeer(401, "WWW-Authenticate: Bearer", "")
 	bearer := auth.RequireBearerToken(nil, &auth.RequireBearerTokenOptions{ResourceMetadataURL: "http://127.0.0.1/meta"})
 	elsewhere := servePeers(t, []mcpPeer{{path: "/", handler: http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
-		t.Error("an endpoint event was followed to another origin")
+		t.Error("a request went to another origin")
 	})}})
 	refusal := `{"jsonrpc":"2.0","id":1,"error":{"code":-32602,"message":"no","data":{"supported":["2025-03-26"]}}}`
 	peers := []mcpPeer{
@@ -130,7 +130,7 @@ func TestInspectMCPTellsGoServersAndMocksApart(t *testing.T) {
 		{"/mcp", mcp.NewSSEHandler(legacy, nil), "http+sse, with sessions (2024-11-05)", "on the stream: the result of initialize"},
 		{"/crashes", peerExcept("discover", cannedPeer(500, asJSON, ""), old), "streamable-http, POST only (2025-03-26)", "500"},
 		{"/no-counter-offer", peerExcept(`"protocolVersion":"2025-11-25"`, cannedPeer(200, asJSON, refusal), old), "streamable-http, POST only (2025-03-26)", "-32602"},
-		{"/moved", http.RedirectHandler("/sse", 307), "streamable-http, POST only" + everyRevision, ""},
+		{"/moved", http.RedirectHandler("/sse", http.StatusTemporaryRedirect), "streamable-http, POST only" + everyRevision, ""},
 		{"/bearer", bearer(old), "auth-required", "resource_metadata http://127.0.0.1/meta"},
 		{"/scope", cannedPeer(403, `WWW-Authenticate: Bearer error="insufficient_scope"`, ""), "auth-required", "unconfirmed"},
 		{"/locked-list", peerExcept("tools/list", locked, old), "auth-required, POST only (2025-03-26)", ""},
@@ -142,7 +142,8 @@ func TestInspectMCPTellsGoServersAndMocksApart(t *testing.T) {
 		{"/gone/sse", http.NotFoundHandler(), "not-mcp", "404"},
 		{"/busy", cannedPeer(429, "Retry-After: 1", ""), "inconclusive", "429"},
 		{"/forbidden", cannedPeer(403, asJSON, "{}"), "inconclusive", "403"},
-		{"/login", http.RedirectHandler("/html", 302), "inconclusive", "redirects to /html"},
+		{"/away", http.RedirectHandler(elsewhere, http.StatusTemporaryRedirect), "inconclusive", "redirects to " + elsewhere},
+		{"/login", http.RedirectHandler("/html", http.StatusFound), "inconclusive", "redirects to /html"},
 	}
 	checkPeers(t, servePeers(t, peers), "1m", peers)
 	for range stateful.Sessions() {
@@ -154,7 +155,7 @@ func TestInspectMCPGivesUpOnServersThatHang(t *testing.T) {
 	t.Parallel()
 	peers := []mcpPeer{
 		{"/hangs", http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
-			io.Copy(io.Discard, r.Body)
+			_, _ = io.Copy(io.Discard, r.Body)
 			<-r.Context().Done()
 		}), "unreachable", "no answer in time"},
 		{"/silent", cannedPeer(200, "Content-Type: text/event-stream", ": wait\n\n"), "inconclusive", "then no answer in time"},
@@ -169,7 +170,7 @@ func TestInspectMCPTellsTypeScriptServersApart(t *testing.T) {
 	if err := node.Start(); err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { node.Wait() })
+	t.Cleanup(func() { _ = node.Wait() })
 	origin, _ := bufio.NewReader(out).ReadString('\n')
 	checkPeers(t, strings.TrimSpace(origin), "1m", []mcpPeer{
 		{path: "/stateless", verdict: "streamable-http (2025-11-25)"},

@@ -13,7 +13,7 @@ const jobsPerOrigin = 8
 
 // All inspects up to jobs endpoints at a time, and yields their reports in the order of urls.
 // It stops early when ctx ends.
-func All(ctx context.Context, client *http.Client, urls []string, jobs int) iter.Seq[Report] {
+func All(ctx context.Context, clientFor func(url string) *http.Client, urls []string, jobs int) iter.Seq[Report] {
 	return func(yield func(Report) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
@@ -37,7 +37,7 @@ func All(ctx context.Context, client *http.Client, urls []string, jobs int) iter
 					}
 					defer turn.Release(1)
 				}
-				reports[i] <- MCP(ctx, client, address)
+				reports[i] <- MCP(ctx, clientFor(address), address)
 			}()
 		}
 		for _, pending := range reports {

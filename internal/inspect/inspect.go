@@ -71,7 +71,7 @@ type inspection struct {
 func MCP(ctx context.Context, client *http.Client, url string) Report {
 	bounded := *client
 	bounded.Timeout = cmp.Or(client.Timeout, DefaultTimeout)
-	bounded.CheckRedirect = keepMethod(client.CheckRedirect)
+	bounded.CheckRedirect = keepRequest(client.CheckRedirect)
 	in := &inspection{Report{URL: url, Transport: Unreachable, Versions: []string{}}, &bounded}
 
 	if in.discover(ctx) {
@@ -98,10 +98,11 @@ func (in *inspection) note(format string, args ...any) {
 	in.Evidence = append(in.Evidence, fmt.Sprintf(format, args...))
 }
 
-// keepMethod stops at a redirect that would turn a POST into a GET, which no client survives.
-func keepMethod(next func(*http.Request, []*http.Request) error) func(*http.Request, []*http.Request) error {
+// keepRequest stops at a redirect to another origin, and at one that would turn a POST into a GET,
+// which no client survives.
+func keepRequest(next func(*http.Request, []*http.Request) error) func(*http.Request, []*http.Request) error {
 	return func(req *http.Request, via []*http.Request) error {
-		if req.Method != via[0].Method || len(via) > 5 {
+		if req.Method != via[0].Method || origin(req.URL) != origin(via[0].URL) || len(via) > 5 {
 			return http.ErrUseLastResponse
 		}
 		if next == nil {
