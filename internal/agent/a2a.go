@@ -42,8 +42,9 @@ func (d *Doors) newA2A() http.Handler {
 			yield(reply, nil)
 		}
 	}
+	enforcer, _ := a2asrv.NewAgentCardEnforcer(d.agentCard("")) // it fails only on a malformed media type
 	return a2asrv.NewJSONRPCHandler(a2asrv.NewHandler(a2asrv.AgentExecutorFunc(execute),
-		a2asrv.WithCapabilityChecks(&a2a.AgentCapabilities{}), a2asrv.WithLogger(slog.New(slog.DiscardHandler))))
+		a2asrv.WithCallInterceptors(enforcer), a2asrv.WithLogger(slog.New(slog.DiscardHandler))))
 }
 
 // answerMessage runs the skill that a message names in JSON, as data or as text, or else searches for its text.

@@ -17,6 +17,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"sitegen/internal/memo"
 	"sitegen/internal/negotiate"
 	"sitegen/internal/output"
 )
@@ -40,12 +41,13 @@ const doorsVersion = "1.0.0"
 // Doors are the live doors of one snapshot.
 type Doors struct {
 	*library
+	answers  *memo.Cache[[]byte] // of GET
 	mcp, a2a func() http.Handler
 }
 
 // New returns the doors of a snapshot. It is cheap: work is put off until a door is used.
 func New(snapshot *output.Snapshot) *Doors {
-	d := &Doors{library: newLibrary(snapshot)}
+	d := &Doors{library: newLibrary(snapshot), answers: memo.New[[]byte](answerBudget)}
 	d.mcp, d.a2a = sync.OnceValue(d.newMCP), sync.OnceValue(d.newA2A)
 	return d
 }
@@ -65,13 +67,13 @@ func (d *Doors) Route(path string) (door http.Handler, channel string) {
 	case path == mcpPath && withMCP:
 		return d.mcpDoor(), channel
 	case path == serverCardPath && withMCP:
-		return d.card(serverCardType, d.serverCard), channel
+		return cardDoor(d, serverCardType, d.serverCard), channel
 	case path == a2aPath:
 		return methods{[]string{http.MethodPost, http.MethodOptions}, d.serveA2A}, channel
 	case path == agentCardPath:
-		return d.card(jsonType, d.agentCard), channel
+		return cardDoor(d, jsonType, d.agentCard), channel
 	case path == catalogPath:
-		return d.card(jsonType, d.catalog), channel
+		return cardDoor(d, jsonType, d.catalog), channel
 	}
 	return nil, ""
 }
@@ -106,8 +108,8 @@ func (m methods) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.WriteHeader(http.StatusNoContent)
 }
 
-// card returns a door that gives a document made from the site's absolute address.
-func (d *Doors) card(contentType string, document func(root string) any) http.Handler {
+// cardDoor returns a door that gives a document made from the site's absolute address.
+func cardDoor[T any](d *Doors, contentType string, document func(root string) T) http.Handler {
 	return readOnly(func(w http.ResponseWriter, r *http.Request) {
 		sendTagged(w, r, contentType, encode(document(d.root(r))))
 	})

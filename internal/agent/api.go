@@ -9,6 +9,9 @@ import (
 	"sitegen/twins"
 )
 
+// How many bytes of answers are kept, and what keeping one costs besides its body.
+const answerBudget, entryCost = 4 << 20, 200
+
 // A failure is the body of any answer that is not a success.
 type failure struct {
 	Error string `json:"error"`
@@ -40,15 +43,20 @@ func (d *Doors) serveAPI(w http.ResponseWriter, r *http.Request, name string) {
 		send(w, r, statusOf(err), jsonType, encode(failure{err.Error(), "GET " + d.url(apiPath) + " lists the tools."}))
 		return
 	}
-	var result any
-	given, err := url.ParseQuery(strings.ReplaceAll(r.URL.RawQuery, ";", "%3B"))
+	body, err := d.answers.Get(t.name+"?"+r.URL.RawQuery, func() ([]byte, int, error) {
+		given, err := url.ParseQuery(strings.ReplaceAll(r.URL.RawQuery, ";", "%3B"))
+		if err != nil {
+			return nil, 0, refuse(http.StatusBadRequest, "The query cannot be read: %v.", err)
+		}
+		result, err := t.call(d.library, given)
+		body := encode(result)
+		return body, cap(body) + entryCost, err
+	})
 	if err != nil {
-		err = refuse(http.StatusBadRequest, "The query cannot be read: %v.", err)
-	} else if result, err = t.call(d.library, given); err == nil {
-		sendTagged(w, r, jsonType, encode(result))
+		send(w, r, statusOf(err), jsonType, encode(failure{err.Error(), d.usage(t)}))
 		return
 	}
-	send(w, r, statusOf(err), jsonType, encode(failure{err.Error(), d.usage(t)}))
+	sendTagged(w, r, jsonType, body)
 }
 
 func (d *Doors) usage(t tool) string {

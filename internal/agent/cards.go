@@ -68,7 +68,7 @@ type cardTool struct {
 	InputSchema any    `json:"inputSchema"`
 }
 
-func (d *Doors) serverCard(root string) any {
+func (d *Doors) serverCard(root string) serverCard {
 	card := serverCard{
 		Schema: "https://static.modelcontextprotocol.io/schemas/v1/server-card.schema.json",
 		Name:   d.name(), Version: doorsVersion, WebsiteURL: root,
@@ -93,7 +93,7 @@ type catalogEntry struct {
 	URL         string `json:"url"`
 }
 
-func (d *Doors) catalog(root string) any {
+func (d *Doors) catalog(root string) catalog {
 	listed := catalog{SpecVersion: "1.0"}
 	labels, name := d.identity()
 	add := func(protocol, mediaType, path string) {
@@ -107,9 +107,9 @@ func (d *Doors) catalog(root string) any {
 	return listed
 }
 
-func (d *Doors) agentCard(root string) any {
+func (d *Doors) agentCard(root string) *a2a.AgentCard {
 	modes := []string{"text/plain", jsonType}
-	card := a2a.AgentCard{
+	card := &a2a.AgentCard{
 		Name: d.Index.Title, Description: d.description() + " " + a2aUsage, Version: doorsVersion, DocumentationURL: root,
 		SupportedInterfaces: []*a2a.AgentInterface{a2a.NewAgentInterface(root+a2aPath, a2a.TransportProtocolJSONRPC)},
 		DefaultInputModes:   modes, DefaultOutputModes: modes,

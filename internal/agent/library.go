@@ -36,12 +36,12 @@ func newLibrary(snapshot *output.Snapshot) *library {
 	l := &library{Snapshot: snapshot, tools: tools(), documents: memo.New[*document](documentBudget)}
 	l.origin, l.base = config.SplitURL(snapshot.Index.URL)
 	l.pages = sync.OnceValue(l.mapPages)
-	l.history = sync.OnceValues(func() (*twins.Changes, error) {
+	l.history = untilSuccess(func() (*twins.Changes, error) {
 		changes, _, err := readJSON[twins.Changes](snapshot, "changes.json")
 		return changes, err
 	})
 	files := memo.New[[]byte](indexBudget)
-	l.indexes = sync.OnceValues(func() ([]*search.Index, error) {
+	l.indexes = untilSuccess(func() ([]*search.Index, error) {
 		return search.Open(func(path string) ([]byte, error) {
 			return files.Get(path, func() ([]byte, int, error) {
 				data, err := snapshot.Read(path)
@@ -50,6 +50,17 @@ func newLibrary(snapshot *output.Snapshot) *library {
 		})
 	})
 	return l
+}
+
+// untilSuccess is sync.OnceValues, but for trying again after a failure.
+func untilSuccess[T any](load func() (T, error)) func() (T, error) {
+	kept := memo.New[T](0)
+	return func() (T, error) {
+		return kept.Get("", func() (T, int, error) {
+			value, err := load()
+			return value, 0, err
+		})
+	}
 }
 
 func readJSON[T any](snapshot *output.Snapshot, path string) (value *T, size int, err error) {

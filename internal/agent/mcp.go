@@ -27,9 +27,7 @@ func (d *Doors) mcpDoor() http.Handler {
 	return methods{allowed, func(w http.ResponseWriter, r *http.Request) {
 		switch r.Method {
 		case http.MethodPost:
-			// The SDK wants both types named, though the answer is always JSON.
-			r.Header["Accept"] = []string{jsonType + ", " + streamType}
-			d.mcp().ServeHTTP(w, r)
+			d.postMCP(w, r)
 		case http.MethodDelete:
 			w.WriteHeader(http.StatusNoContent) // there is no session to end
 		default:
