@@ -66,7 +66,7 @@ func (x *index) split(title string, entries []entry, depth int) (parts []entry) 
 			name = title + " / " + name
 		}
 		if text, ok := layout(x.top(name), "Pages", run, depth+1); ok {
-			parts = append(parts, x.add(name, text, run))
+			parts = append(parts, x.add(name, about(group), text, run))
 		} else {
 			parts = append(parts, x.split(name, run, depth+1)...)
 		}
@@ -89,7 +89,7 @@ func (x *index) chunks(title string, entries []entry) (parts []entry) {
 			name = fmt.Sprintf("%s (%d)", title, len(parts)+1)
 		}
 		text, _ := layout(x.top(name), "Pages", run, len(run[0].groups))
-		parts = append(parts, x.add(name, text, run))
+		parts = append(parts, x.add(name, "", text, run))
 	}
 	return parts
 }
@@ -101,7 +101,7 @@ func (x *index) top(title string) string {
 }
 
 // add plans a part's file and returns the entry that leads to it.
-func (x *index) add(title string, text func() string, entries []entry) entry {
+func (x *index) add(title, about string, text func() string, entries []entry) entry {
 	name := slug(title)
 	if x.names[name]++; x.names[name] > 1 {
 		name = fmt.Sprintf("%s_%d", name, x.names[name])
@@ -112,11 +112,11 @@ func (x *index) add(title string, text func() string, entries []entry) entry {
 	for _, e := range entries {
 		pages += e.pages
 	}
-	note := fmt.Sprintf("%d pages", pages)
+	note := fmt.Sprintf("%d pages. ", pages)
 	if pages == 1 {
-		note = "1 page"
+		note = "1 page. "
 	}
-	return entry{line: item(title, x.site.URL(path), note), pages: pages}
+	return entry{line: item(title, x.site.URL(path), note+about), pages: pages}
 }
 
 // layout returns an llms.txt with a heading for each group at a depth, and whether it is short enough.
@@ -157,6 +157,13 @@ func (e entry) group(depth int) *site.NavItem {
 		return e.groups[depth]
 	}
 	return nil
+}
+
+func about(group *site.NavItem) string {
+	if group.Page == nil {
+		return ""
+	}
+	return group.Page.Description
 }
 
 func groupsOf(p *site.Page) (groups []*site.NavItem) {

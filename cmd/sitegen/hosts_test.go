@@ -110,6 +110,7 @@ func (d deployment) checkAddresses(t *testing.T) {
 		{"/old/name/", "", "301 " + base + "/guide/setup/"}, {"/old/name.md", "", "301 " + base + "/guide/setup.md"},
 		{"/old/name.json?a=1", "", "301 " + base + "/guide/setup.json?a=1"}, {"/older.html?a=1", "", "301 " + base + "/guide/setup/?a=1#steps"},
 		{"/gone%20$1%20%7Ba%7D/", "", "301 https://elsewhere.test/$uri/{http.request.host}?a=1"},
+		{"/old/name%3F%0Da", "", "404 text/html"},
 		{"/nothing", "", "404 text/html"}, {"/nothing/", markdown, "404 text/markdown"}, {"/nothing.md", "", "404 text/markdown"},
 		{"/nothing.json", "", "404 application/json"}, {"/nothing", "text/plain", "404 text/plain"}, {"/documents/", json, "404 application/json"},
 		{"/.sitegen/manifest.json", json, "404 application/json"}, {"/%2Esitegen/manifest.json", json, "404 application/json"},

@@ -27,7 +27,8 @@ func nginxHTTP(s *site) string {
 	}
 	var out strings.Builder
 	out.WriteString("# Written by sitegen. Include this in the http block, and nginx-server.conf in a server.\n")
-	for _, l := range slices.Concat(s.requestLookups(), s.answerLookups()) {
+	found := lookup{name: "found", about: "Set by nginx-server.conf, and declared here so that this file stands alone."}
+	for _, l := range slices.Concat(s.requestLookups(), []lookup{found}, s.answerLookups()) {
 		fmt.Fprintf(&out, "\n%smap %s $%s%s {\n", l.comment(""), text(l.source), s.prefix(), l.name)
 		for _, r := range l.rules {
 			if r.pattern != "" {

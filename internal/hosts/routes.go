@@ -118,7 +118,7 @@ func (s *site) answerLookups() []lookup {
 	file.rules = append(file.rules, is("folder none", "{stem}/index.html"))
 	const answer = "{how} {form} {file}"
 	return []lookup{how, file, {
-		name: "moved", source: "{how} {route}{query}", rules: s.redirectRules(), about: "Where an old address leads.",
+		name: "moved", source: "{how} {route} {query}", rules: s.redirectRules(), about: "Where an old address leads.",
 	}, {
 		name: "plain", source: answer, rules: []rule{like(`^(?:plain|page|alias) text`, "1")}, about: "Whether Markdown goes as text/plain.",
 	}, {
@@ -135,7 +135,7 @@ func (s *site) answerLookups() []lookup {
 }
 
 func (s *site) redirectRules() []rule {
-	const query = `(?P<q>\?.*)?$`
+	const query = ` (?P<q>\?\S*)?$` // as it was sent, so nothing unescaped reaches Location
 	rules := []rule{like(`^slash :(?P<s>[\w/.-]+)`+query, address(s.EscapedBase)+"{s}/{q}"), like(`^(?:file|plain|page|alias)`, "")}
 	for _, redirect := range s.Redirects {
 		for i, to := range []string{redirect.HTML, redirect.Markdown, redirect.JSON} {
