@@ -4,7 +4,6 @@ import (
 	"encoding/xml"
 	"fmt"
 	"html"
-	"io"
 	"slices"
 	"strings"
 
@@ -47,46 +46,44 @@ func sitemapFiles(s *site.Site) []output.File {
 		return []output.File{sitemapFile(s, "sitemap.xml", pages)}
 	}
 	var files []output.File
-	list := xml.Header + "<sitemapindex " + sitemapNamespace + ">\n"
+	var list strings.Builder
+	list.WriteString(xml.Header + "<sitemapindex " + sitemapNamespace + ">\n")
 	for chunk := range slices.Chunk(pages, most) {
 		path := fmt.Sprintf("sitemap-%d.xml", len(files)+1)
 		files = append(files, sitemapFile(s, path, chunk))
-		list += "<sitemap><loc>" + html.EscapeString(s.URL(path)) + "</loc></sitemap>\n"
+		list.WriteString("<sitemap><loc>" + html.EscapeString(s.URL(path)) + "</loc></sitemap>\n")
 	}
-	return append(files, textFile("sitemap.xml", func() string { return list + "</sitemapindex>\n" }))
+	list.WriteString("</sitemapindex>\n")
+	return append(files, textFile("sitemap.xml", list.String))
 }
 
 // isFallback reports whether a page only repeats another, so that search engines should not list it.
 func isFallback(p *site.Page) bool { return p.Fallback != nil }
 
 func sitemapFile(s *site.Site, path string, pages []*site.Page) output.File {
-	return output.File{Path: path, Write: func(w io.Writer) error {
-		err := writeText(w, xml.Header, "<urlset "+sitemapNamespace+` xmlns:xhtml="http://www.w3.org/1999/xhtml">`+"\n")
-		for i := 0; i < len(pages) && err == nil; i++ {
-			err = writeText(w, sitemapEntry(s, pages[i]))
+	return textFile(path, func() string {
+		var out strings.Builder
+		alternate := func(lang string, p *site.Page) {
+			fmt.Fprintf(&out, `<xhtml:link rel="alternate" href="%s" hreflang="%s"/>`, html.EscapeString(s.URL(p.Path)), html.EscapeString(lang))
 		}
-		if err != nil {
-			return err
-		}
-		return writeText(w, "</urlset>\n")
-	}}
-}
-
-func sitemapEntry(s *site.Site, p *site.Page) string {
-	text := "<url><loc>" + html.EscapeString(s.URL(p.Path)) + "</loc>"
-	if date := day(p.Updated); date != nil {
-		text += "<lastmod>" + *date + "</lastmod>"
-	}
-	if translations := slices.DeleteFunc(slices.Clone(p.Translations), isFallback); len(translations) > 1 {
-		for _, other := range translations {
-			link := `<xhtml:link rel="alternate" href="` + html.EscapeString(s.URL(other.Path)) + `" hreflang="`
-			text += link + html.EscapeString(other.Locale.Lang) + `"/>`
-			if other.Locale == s.Locales[0] {
-				text += link + `x-default"/>`
+		out.WriteString(xml.Header + "<urlset " + sitemapNamespace + ` xmlns:xhtml="http://www.w3.org/1999/xhtml">` + "\n")
+		for _, p := range pages {
+			out.WriteString("<url><loc>" + html.EscapeString(s.URL(p.Path)) + "</loc>")
+			if date := day(p.Updated); date != nil {
+				out.WriteString("<lastmod>" + *date + "</lastmod>")
 			}
+			if translations := slices.DeleteFunc(slices.Clone(p.Translations), isFallback); len(translations) > 1 {
+				for _, other := range translations {
+					if alternate(other.Locale.Lang, other); other.Locale == s.Locales[0] {
+						alternate("x-default", other)
+					}
+				}
+			}
+			out.WriteString("</url>\n")
 		}
-	}
-	return text + "</url>\n"
+		out.WriteString("</urlset>\n")
+		return out.String()
+	})
 }
 
 func robotsFile(s *site.Site) output.File {

@@ -36,7 +36,7 @@ func TestHostsServeAlike(t *testing.T) {
 }
 
 // get asks for a path of the site, with headers given as name and value, and follows no redirect.
-func (d deployment) get(t *testing.T, path string, headers ...string) (*http.Response, string) {
+func (d deployment) get(t *testing.T, path string, headers ...string) (http.Response, string) {
 	t.Helper()
 	request, _ := http.NewRequest(http.MethodGet, d.url+path, nil)
 	for i := 0; i < len(headers); i += 2 {
@@ -48,7 +48,7 @@ func (d deployment) get(t *testing.T, path string, headers ...string) (*http.Res
 	}
 	defer response.Body.Close()
 	body, _ := io.ReadAll(response.Body)
-	return response, string(body)
+	return *response, string(body)
 }
 
 // checkChoices holds a host to negotiate.Choose, on what clients send and on headers made at random.

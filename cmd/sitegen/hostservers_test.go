@@ -77,7 +77,7 @@ func runServer(t testing.TB, dir, addr, program string, args ...string) {
 		t.Fatal(err)
 	}
 	ended := make(chan struct{})
-	go func() { command.Wait(); close(ended) }()
+	go func() { _ = command.Wait(); close(ended) }()
 	t.Cleanup(func() {
 		if <-ended; t.Failed() || strings.Contains(log.String(), "[warn]") {
 			t.Errorf("%s said:\n%s", filepath.Base(program), log.String()[max(0, log.Len()-600):])

@@ -32,7 +32,7 @@ func at(suffix string, status int, mediaType, body string) siteFault {
 		}
 		w.Header().Set("Content-Type", mediaType)
 		w.WriteHeader(status)
-		io.WriteString(w, body)
+		_, _ = io.WriteString(w, body)
 	}
 }
 
@@ -45,7 +45,7 @@ func altering(alter func(r *http.Request, answer *httptest.ResponseRecorder)) si
 		alter(r, answer)
 		maps.Copy(w.Header(), answer.Header())
 		w.WriteHeader(answer.Code)
-		w.Write(answer.Body.Bytes())
+		_, _ = w.Write(answer.Body.Bytes())
 	}
 }
 
@@ -143,7 +143,7 @@ func TestInspectSiteFindsEachFault(t *testing.T) {
 				answer.Header().Set("Content-Length", "0")
 			}
 		})},
-		{"a soft 404", "not-found", altering(func(r *http.Request, answer *httptest.ResponseRecorder) {
+		{"a soft 404", "not-found", altering(func(_ *http.Request, answer *httptest.ResponseRecorder) {
 			if answer.Code == http.StatusNotFound {
 				answer.Code = http.StatusOK
 			}

@@ -2,6 +2,7 @@ package hosts
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,24 +18,17 @@ func forms() []negotiate.Form {
 // to a form's name, to "none", or to "open" where only wildcards speak and the client decides.
 func acceptLookups() []lookup {
 	var qualities, tops []lookup
-	var digits, columns, bests string
 	for i, form := range forms() {
 		qualities, tops = append(qualities, qualityLookup(form)), append(tops, topLookup(i))
-		digits, bests = digits+"{q_"+form.String()+"} ", bests+"{top_"+form.String()+"}"
 	}
-	groups := ""
-	for i := range 16 {
-		groups += fmt.Sprintf(`(?P<%c>\d)`, 'a'+i)
-		if i%4 == 3 {
-			groups += `\d* `
-		}
-		columns += fmt.Sprintf("{%c}", 'a'+i%4*4+i/4)
-	}
+	// Each letter of this stands for a group of one digit.
+	digits := regexp.MustCompile(`[a-p]`).ReplaceAllString("abcd* efgh* ijkl* mnop*", `(?P<$0>\d)`)
 	return slices.Concat(qualities, []lookup{{
-		name: "columns", source: digits, lazy: true, rules: []rule{like("^"+groups, columns)},
+		name: "columns", source: "{q_html} {q_markdown} {q_json} {q_text}", lazy: true,
 		about: "The four qualities side by side, digit by digit, so that a pattern can compare them.",
+		rules: []rule{like("^"+strings.ReplaceAll(digits, "*", `\d*`), "{a}{e}{i}{m}{b}{f}{j}{n}{c}{g}{k}{o}{d}{h}{l}{p}")},
 	}}, tops, []lookup{{
-		name: "ranked", source: bests + " {accept}", lazy: true, rules: tieRules(), otherwise: "none",
+		name: "ranked", source: "{top_html}{top_markdown}{top_json}{top_text} {accept}", lazy: true, rules: tieRules(), otherwise: "none",
 		about: "Among the best: a named text/markdown, then the most precise range, then the first.",
 	}, {
 		name: "choice", source: "{accept},", otherwise: "{ranked}",
@@ -98,11 +92,11 @@ func tieRules() []rule {
 		{0, 2, 3}, {0, 3, 2}, {2, 0, 3}, {2, 3, 0}, {3, 0, 2}, {3, 2, 0},
 		{0, 2}, {0, 3}, {2, 0}, {2, 3}, {3, 0}, {3, 2}, {0}, {2}, {3},
 	} {
-		pattern := best(order...)
+		pattern := []string{best(order...)}
 		for _, place := range order {
-			pattern += earlier + named(all[place])
+			pattern = append(pattern, named(all[place]))
 		}
-		rules = append(rules, like(pattern, all[order[0]].String()))
+		rules = append(rules, like(strings.Join(pattern, earlier), all[order[0]].String()))
 	}
 	// Then application/* and text/* in their order, then */*.
 	const application, text = earlier + `\s*application/\*`, earlier + `\s*text/\*`

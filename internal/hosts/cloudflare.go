@@ -92,12 +92,13 @@ func workerName(s *site) string {
 
 // headersFile returns _headers, for the files that do not pass through the Worker.
 func headersFile() string {
-	text := "/*\n"
+	lines := []string{"/*"}
 	for _, header := range negotiate.SecurityHeaders() {
-		text += "  " + header.Name + ": " + header.Value + "\n"
+		lines = append(lines, "  "+header.Name+": "+header.Value)
 	}
-	return text + "/" + negotiate.ImmutableDir + "*\n  Cache-Control: " + negotiate.CacheImmutable +
-		"\n/*.md\n  Content-Type: " + negotiate.Markdown.ContentType() + "\n"
+	lines = append(lines, "/"+negotiate.ImmutableDir+"*", "  Cache-Control: "+negotiate.CacheImmutable,
+		"/*.md", "  Content-Type: "+negotiate.Markdown.ContentType())
+	return strings.Join(lines, "\n") + "\n"
 }
 
 // redirectsFile returns _redirects, which keeps old pages alive if the folder is published with no Worker.

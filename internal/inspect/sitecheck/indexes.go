@@ -119,7 +119,9 @@ func linksIn(index *answer) (listed []string, err error) {
 		}
 	case name == "documents.json":
 		var list struct {
-			Documents []struct{ Twins struct{ Markdown, JSON string } }
+			Documents []struct {
+				Twins struct{ Markdown, JSON string }
+			}
 		}
 		err = json.Unmarshal(index.body, &list)
 		for _, document := range list.Documents {
