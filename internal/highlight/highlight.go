@@ -5,21 +5,25 @@ import (
 	"bytes"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/alecthomas/chroma/v2"
 	"github.com/alecthomas/chroma/v2/lexers"
 )
 
-// Code past these sizes is shown plain: some lexers take quadratic time, and a bound on size,
-// unlike one on time, gives the same bytes on every machine.
+// Code past these limits is shown plain: some lexers need quadratic time or worse on odd input.
 const (
-	maxBlock = 128 << 10
+	maxBlock = 256 << 10
 	maxLine  = 2000
+	patience = 2 * time.Second // about ten times what the largest block takes
 )
+
+// A tokeniser hands the tokens of code to emit until that returns false.
+type tokeniser func(code string, emit func(chroma.Token) bool)
 
 // A Highlighter remembers lexers. It is safe for concurrent use.
 type Highlighter struct {
-	lexers sync.Map // language → func() chroma.Lexer
+	lexers sync.Map // language → func() tokeniser
 }
 
 // New returns a highlighter.
@@ -48,17 +52,34 @@ func isTractable(code string) bool {
 	return len(code) <= maxBlock
 }
 
-func (h *Highlighter) lexer(lang string) chroma.Lexer {
-	find, known := h.lexers.Load(lang)
-	if !known {
-		find, _ = h.lexers.LoadOrStore(lang, sync.OnceValue(func() chroma.Lexer {
-			if name := lexerName(strings.ToLower(lang)); name != "" {
-				return lexers.Get(name)
-			}
-			return nil
-		}))
+func (h *Highlighter) lexer(lang string) tokeniser {
+	name := lexerName(strings.ToLower(lang))
+	if name == "" {
+		return nil
 	}
-	return find.(func() chroma.Lexer)()
+	find, known := h.lexers.Load(name)
+	if !known {
+		find, _ = h.lexers.LoadOrStore(name, sync.OnceValue(func() tokeniser { return tokeniserOf(lexers.Get(name)) }))
+	}
+	return find.(func() tokeniser)()
+}
+
+func tokeniserOf(lexer chroma.Lexer) tokeniser {
+	if lexer == nil {
+		return nil
+	}
+	if x := index(lexer); x != nil {
+		return x.tokenise
+	}
+	return unindexed(lexer)
+}
+
+func unindexed(lexer chroma.Lexer) tokeniser {
+	return func(code string, emit func(chroma.Token) bool) {
+		if next, err := lexer.Tokenise(&chroma.TokeniseOptions{State: "root"}, code); err == nil {
+			drain(next, emit)
+		}
+	}
 }
 
 // lexerName maps the names that docs use to chroma's, which spares its slow search by file name.

@@ -3,6 +3,8 @@ package highlight
 import (
 	"bytes"
 	"strings"
+	"sync/atomic"
+	"time"
 
 	"github.com/alecthomas/chroma/v2"
 )
@@ -16,20 +18,17 @@ type writer struct {
 	midLine bool
 }
 
-// tokens writes code, and reports whether the lexer gave back exactly that.
-func (w *writer) tokens(lexer chroma.Lexer, code string) (whole bool) {
+// tokens writes code, and reports whether the lexer gave back exactly that, in good time.
+func (w *writer) tokens(tokenise tokeniser, code string) (whole bool) {
 	defer func() { whole = recover() == nil && whole }() // chroma reports a broken rule by panicking
-	next, err := lexer.Tokenise(&chroma.TokeniseOptions{State: "root"}, code)
-	if err != nil {
-		return false
-	}
-	for token := next(); token != chroma.EOF; token = next() {
-		var ok bool
-		if code, ok = strings.CutPrefix(code, token.Value); !ok {
-			return false
+	var late atomic.Bool
+	defer time.AfterFunc(patience, func() { late.Store(true) }).Stop()
+	tokenise(code, func(token chroma.Token) (ok bool) {
+		if code, ok = strings.CutPrefix(code, token.Value); ok {
+			w.text(classOf(token.Type), token.Value)
 		}
-		w.text(classOf(token.Type), token.Value)
-	}
+		return ok && !late.Load()
+	})
 	w.finish()
 	return code == ""
 }
