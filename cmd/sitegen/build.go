@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sitegen/internal/build"
+	"sitegen/internal/hosts"
 	"sitegen/internal/output"
 )
 
@@ -50,6 +51,9 @@ func buildCommand() *cobra.Command {
 			return err
 		}
 		summary, problems := output.Write(command.Context(), out, result.Plan, func(done, total int) { console.progress("writing", done, total) })
+		if problems == nil {
+			problems = hosts.Limits(result.Site.Config.Host, summary.Sizes)
+		}
 		if err := console.report(problems); err != nil {
 			return err
 		}

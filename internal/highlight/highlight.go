@@ -3,6 +3,8 @@ package highlight
 
 import (
 	"bytes"
+	"slices"
+	"sort"
 	"strings"
 	"sync"
 	"time"
@@ -59,9 +61,27 @@ func (h *Highlighter) lexer(lang string) tokeniser {
 	}
 	find, known := h.lexers.Load(name)
 	if !known {
-		find, _ = h.lexers.LoadOrStore(name, sync.OnceValue(func() tokeniser { return tokeniserOf(lexers.Get(name)) }))
+		find, _ = h.lexers.LoadOrStore(name, sync.OnceValue(func() tokeniser { return tokeniserOf(findLexer(name)) }))
 	}
 	return find.(func() tokeniser)()
+}
+
+// findLexer is lexers.Get without its search by file pattern, which takes milliseconds a name.
+func findLexer(name string) chroma.Lexer {
+	var byExtension chroma.PrioritisedLexers
+	for _, lexer := range lexers.GlobalLexerRegistry.Lexers {
+		config := lexer.Config()
+		if strings.EqualFold(config.Name, name) || slices.Contains(config.Aliases, name) {
+			return lexers.Get(name)
+		}
+		if slices.Contains(config.Filenames, "*."+name) {
+			byExtension = append(byExtension, lexer)
+		}
+	}
+	if sort.Stable(byExtension); byExtension == nil {
+		return nil
+	}
+	return byExtension[0]
 }
 
 func tokeniserOf(lexer chroma.Lexer) tokeniser {
@@ -82,13 +102,11 @@ func unindexed(lexer chroma.Lexer) tokeniser {
 	}
 }
 
-// lexerName maps the names that docs use to chroma's, which spares its slow search by file name.
+// lexerName maps the names that docs use to chroma's.
 func lexerName(lang string) string {
 	switch lang {
 	case "text", "txt", "plain", "plaintext", "none", "output", "log":
 		return ""
-	case "yml":
-		return "yaml"
 	case "jsonc", "json5", "jsonl":
 		return "json"
 	case "mjs", "cjs":
@@ -101,6 +119,8 @@ func lexerName(lang string) string {
 		return "tsx"
 	case "curl", "shellscript", "env", "dotenv":
 		return "bash"
+	case "pwsh-session", "ps1con":
+		return "powershell"
 	case "terminal", "shellsession", "sh-session":
 		return "console"
 	}

@@ -93,7 +93,7 @@ func (d *Document) Twin(fill Fill) Twin {
 	block := func(text string) {
 		out.WriteString(strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n"+string(out.Bytes()[lineStart():])))
 	}
-	fillHoles(&out, d.twin, func(kind holeKind, n int) {
+	fillHoles(&out, d.withoutEmptyBlocks(fill), func(kind holeKind, n int) {
 		switch kind {
 		case holeLink:
 			if to := nth(fill.Links, n); to != "" && to != d.Links[n].Dest {
@@ -116,6 +116,22 @@ func (d *Document) Twin(fill Fill) Twin {
 		}
 	})
 	return Twin{Text: out.String(), Starts: starts}
+}
+
+// withoutEmptyBlocks returns the twin's form without the lines of probes and slots that show nothing.
+func (d *Document) withoutEmptyBlocks(fill Fill) string {
+	if len(d.Probes)+len(d.Slots) == 0 {
+		return d.twin
+	}
+	var form bytes.Buffer
+	fillHoles(&form, d.twin, func(kind holeKind, n int) {
+		if kind == holeProbe && nth(fill.Probes, n) == "" || kind == holeSlot && nth(fill.Slots, n) == "" {
+			form.WriteString(soft)
+		} else {
+			form.WriteString(hole(kind, n))
+		}
+	})
+	return closeGaps(form.String())
 }
 
 func (d *Document) attribute(fill Fill, n int) string {

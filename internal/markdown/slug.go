@@ -31,7 +31,7 @@ func (f Flavor) slug(text string) string {
 	case MkDocs:
 		return join(githubSlug(without(norm.NFKD.String(text), func(r rune) bool { return r > unicode.MaxASCII })), anyOf("-"))
 	case Mintlify:
-		return join(without(strings.TrimLeft(text, "_"), anyOf(`?,;:!'"()[]{}`)), anyOf(" .-"))
+		return join(without(strings.TrimLeft(text, "_"), anyOf(`?,;!'"()[]{}`)), anyOf(" .-"))
 	case VitePress:
 		slug := join(without(norm.NFKD.String(text), func(r rune) bool { return r >= 0x300 && r <= 0x36F }), anyOf(" ~`!@#$%^&*()-_+=[]{}|\\;:\"'“”‘’<>,.?/"))
 		if slug != "" && slug[0] >= '0' && slug[0] <= '9' {
