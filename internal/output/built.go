@@ -12,8 +12,8 @@ import (
 	"sitegen/internal/memo"
 )
 
-// largestHeld is the size past which a built file is streamed from the disk.
-const largestHeld = 2 << 20
+// LargestHeld is the size from which a built file is streamed from the disk.
+const LargestHeld = 2 << 20
 
 // OpenBuilt returns a snapshot of the last build in dir. It reads a file when it is first asked
 // for, and checks it against the manifest, so it never passes off a later build's file as its own.
@@ -31,7 +31,7 @@ func OpenBuilt(dir string) (*Snapshot, error) {
 		return ok && !e.Private
 	}
 	s.outdated = func() bool {
-		_, now, err := newestManifest(dir)
+		now, err := newestManifest(dir)
 		return err != nil || !os.SameFile(now, identity) || !now.ModTime().Equal(identity.ModTime())
 	}
 	s.load = func(name string) (*Content, error) {
@@ -68,12 +68,17 @@ func readBuilt(dir, name string) (*Content, error) {
 	if err != nil {
 		return nil, err
 	}
-	head, err := io.ReadAll(io.LimitReader(file, largestHeld))
-	if err != nil || len(head) < largestHeld {
-		return &Content{Size: int64(len(head)), Hash: hexSum(xxh3.Hash(head)), Bytes: head}, errors.Join(err, file.Close())
+	info, err := file.Stat() // a build may have replaced it since
+	if err != nil {
+		return nil, err
 	}
-	hash := xxh3.New()
-	_, _ = hash.Write(head)
-	rest, err := io.Copy(hash, file)
-	return &Content{Size: largestHeld + rest, Hash: hexSum(hash.Sum64()), stream: file}, err
+	if info.Size() >= LargestHeld {
+		hash := xxh3.New()
+		size, err := io.Copy(hash, file)
+		return &Content{Size: size, Hash: hexSum(hash.Sum64()), stream: file}, err
+	}
+	defer file.Close()
+	data := make([]byte, info.Size())
+	_, err = io.ReadFull(file, data)
+	return held(data), err
 }

@@ -6,7 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"strings"
+	"sync"
 
 	"sitegen/internal/diag"
 )
@@ -36,12 +36,13 @@ func (f folder) eachMove(dir string, move func(path string, inPlace fs.FileInfo)
 func (f folder) checkRoom(last *manifest) error {
 	const shown = 10
 	var foreign []string
+	wrote := f.wrote(last)
 	err := f.eachMove("", func(path string, inPlace fs.FileInfo) error {
 		if inPlace == nil {
 			return nil
 		}
 		return filepath.WalkDir(f.join(path), func(name string, found fs.DirEntry, err error) error {
-			if err == nil && !found.IsDir() && !(found.Type().IsRegular() && f.wrote(last, name)) {
+			if err == nil && !found.IsDir() && (!found.Type().IsRegular() || !wrote(name)) {
 				foreign = append(foreign, name)
 			}
 			return err
@@ -56,26 +57,30 @@ func (f folder) checkRoom(last *manifest) error {
 			WithHint("move it away, or choose another folder with --out"))
 	}
 	if more := len(foreign) - shown; more > 0 {
-		problems = append(problems, diag.New(diag.Mistake, diag.Pos{File: foreign[shown]}, "this and the rest of %d more files are in the way too", more))
+		problems = append(problems, diag.New(diag.Mistake, diag.Pos{File: foreign[shown]}, "from this one on, %d more are in the way", more))
 	}
 	return problems
 }
 
-// wrote reports whether the last build wrote the named file, in any spelling that the disk equates.
-func (f folder) wrote(last *manifest, name string) bool {
-	path := filepath.ToSlash(strings.TrimLeft(name[len(f):], string(filepath.Separator)))
-	if _, ok := last.find(path); ok {
-		return true
-	}
-	found, _ := os.Lstat(name)
-	folded := fold(path)
-	for _, e := range last.Files {
-		if fold(e.Path) == folded {
-			written, _ := os.Lstat(f.join(e.Path))
-			return os.SameFile(found, written)
+// wrote returns a test of whether the last build wrote a file, in any spelling that the disk equates.
+func (f folder) wrote(last *manifest) func(name string) bool {
+	spellings := sync.OnceValue(func() map[string]string {
+		byFolded := make(map[string]string, len(last.Files))
+		for _, e := range last.Files {
+			byFolded[fold(e.Path)] = e.Path
 		}
+		return byFolded
+	})
+	return func(name string) bool {
+		inside, _ := filepath.Rel(string(f), name)
+		path := filepath.ToSlash(inside)
+		if _, ok := last.find(path); ok {
+			return true
+		}
+		found, _ := os.Lstat(name)
+		written, _ := os.Lstat(f.join(spellings()[fold(path)]))
+		return os.SameFile(found, written)
 	}
-	return false
 }
 
 // commit turns the last build into the next. It can be run again from any point.

@@ -91,19 +91,17 @@ func keyDigest(key string) string {
 	return hexSum(xxh3.HashString(key))
 }
 
-// newestManifest returns the file that describes the last build in dir.
-func newestManifest(dir string) (name string, info fs.FileInfo, err error) {
-	for _, name = range []string{filepath.Join(dir, pendingFile), filepath.Join(dir, manifestFile)} {
-		if info, err = os.Stat(name); err == nil {
-			break
-		}
+// newestManifest identifies the file that describes the last build in dir.
+func newestManifest(dir string) (fs.FileInfo, error) {
+	if info, err := os.Stat(folder(dir).join(pendingFile)); err == nil {
+		return info, nil
 	}
-	return name, info, err
+	return os.Stat(folder(dir).join(manifestFile))
 }
 
 // IsBuilt reports whether dir is the output of a build.
 func IsBuilt(dir string) bool {
-	_, _, err := newestManifest(dir)
+	_, err := newestManifest(dir)
 	return err == nil
 }
 

@@ -15,7 +15,7 @@ import (
 )
 
 // snapshotBudget is how many bytes of files a snapshot keeps.
-const snapshotBudget = 16 << 20
+const snapshotBudget = 8 << 20
 
 // A Snapshot is one build of a site, ready to serve. It is safe for concurrent use.
 type Snapshot struct {
@@ -35,6 +35,10 @@ type Content struct {
 	Bytes  []byte // nil if the file is too large to hold
 	Edited bool   // it was changed by hand since the build, and may be again
 	stream io.ReaderAt
+}
+
+func held(data []byte) *Content {
+	return &Content{Size: int64(len(data)), Hash: hexSum(xxh3.Hash(data)), Bytes: data}
 }
 
 // Reader returns a new reader of the whole file.
@@ -121,10 +125,9 @@ func InMemory(plan Plan) *Snapshot {
 			if err != nil {
 				return nil, err
 			}
-			rendered := bytes.NewBuffer([]byte{})
+			rendered := new(bytes.Buffer)
 			err = file.Write(rendered)
-			data := rendered.Bytes()
-			return &Content{Size: int64(len(data)), Hash: hexSum(xxh3.Hash(data)), Bytes: data}, err
+			return held(rendered.Bytes()), err
 		},
 		outdated: func() bool { return false },
 		kept:     memo.New[*Content](snapshotBudget),

@@ -70,7 +70,7 @@ func write(ctx context.Context, dir string, plan Plan, progress func(done, total
 	return summary, err
 }
 
-// A folder is the absolute path of a built folder, free of symlinks.
+// A folder is the path of a built folder.
 type folder string
 
 func (f folder) join(path string) string   { return filepath.Join(string(f), path) }

@@ -142,6 +142,14 @@ func TestKeysSpareRenderingUnlessDamaged(t *testing.T) {
 	step("2", 2)
 }
 
+// The point of this test is a disk that ignores case, as on macOS and Windows.
+func TestRenameOfCaseAlone(t *testing.T) {
+	dir, next := t.TempDir(), texts{"guide/setup.md": "1", "faq.md": "2"}.plan()
+	build(t, dir, texts{"Guide/Setup.md": "1", "FAQ.md": "1"}.plan())
+	build(t, dir, next)
+	wantClean(t, dir, next, nil)
+}
+
 func TestFailedBuildLeavesLastSite(t *testing.T) {
 	last := texts{"a": "1", "old": "1"}.plan()
 	for want, spoil := range map[string]File{

@@ -22,7 +22,7 @@ func (c *joiningConn) Write(p []byte) (int, error) {
 		n, err := (&net.Buffers{held, p}).WriteTo(c.TCPConn)
 		return max(0, int(n)-len(held)), err
 	case len(p) < coming: // so another write is sure to follow
-		c.held = append(held, p...)
+		c.held = append(c.held, p...)
 		return len(p), nil
 	}
 	return c.TCPConn.Write(p)

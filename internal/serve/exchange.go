@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 
 	"sitegen/internal/negotiate"
@@ -33,14 +34,7 @@ type exchange struct {
 
 // header returns a request header by its canonical name, with its lines joined.
 func (x *exchange) header(name string) string {
-	var joined string
-	for i, line := range x.request.Header[name] {
-		if i > 0 {
-			joined += ","
-		}
-		joined += line
-	}
-	return joined
+	return strings.Join(x.request.Header[name], ",")
 }
 
 // readBody takes in the whole body, so that the request can be answered again by a later build.

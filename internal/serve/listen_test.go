@@ -2,6 +2,7 @@ package serve
 
 import (
 	"context"
+	"errors"
 	"io"
 	"net"
 	"strconv"
@@ -67,7 +68,7 @@ func TestClientLimits(t *testing.T) {
 					time.Sleep(c.pause)
 					_, err = io.CopyN(&got, conn, 16<<10)
 				}
-				if err != io.EOF || !strings.Contains(got.String(), c.want) || strings.HasSuffix(got.String(), largeText) != c.whole {
+				if !errors.Is(err, io.EOF) || !strings.Contains(got.String(), c.want) || strings.HasSuffix(got.String(), largeText) != c.whole {
 					t.Errorf("%v after %d bytes: %.200s", err, got.Len(), got.String())
 				}
 			})

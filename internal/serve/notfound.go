@@ -55,11 +55,11 @@ func (b *build) notFound(x *exchange) error {
 
 func (b *build) missingHTML(page []byte, near []*output.Page) []byte {
 	if len(near) > 0 {
-		list := `<ul class="near-pages">`
+		list := []byte(`<ul class="near-pages">`)
 		for _, p := range near {
-			list += fmt.Sprintf(`<li><a href="%s">%s</a></li>`, html.EscapeString(b.href(p.Path)), html.EscapeString(p.Title))
+			list = fmt.Appendf(list, `<li><a href="%s">%s</a></li>`, html.EscapeString(b.href(p.Path)), html.EscapeString(p.Title))
 		}
-		page = insert(page, list+"</ul>", "</article>", "</main>", "</body>")
+		page = insert(page, string(list)+"</ul>", "</article>", "</main>", "</body>")
 	}
 	if b.id != "" {
 		page = withLiveScript(page, b.id)
@@ -81,14 +81,14 @@ func insert(page []byte, markup string, endTags ...string) []byte {
 
 func (b *build) missingMarkdown(near []*output.Page) []byte {
 	link := func(text, file string) string { return mdtext.Link(text, b.origin+b.href(file)) }
-	text := "# Page not found\n\nEvery page is listed in " + link("llms.txt", "llms.txt") + " and " + link("sitemap.md", "sitemap.md") + ".\n"
+	text := fmt.Appendf(nil, "# Page not found\n\nEvery page is listed in %s and %s.\n", link("llms.txt", "llms.txt"), link("sitemap.md", "sitemap.md"))
 	if len(near) > 0 {
-		text += "\nThese have a similar address:\n\n"
+		text = append(text, "\nThese have a similar address:\n\n"...)
 	}
 	for _, p := range near {
-		text += "- " + link(p.Title, p.Markdown) + "\n"
+		text = fmt.Appendf(text, "- %s\n", link(p.Title, p.Markdown))
 	}
-	return []byte(text)
+	return text
 }
 
 func (b *build) missingJSON(near []*output.Page) []byte {

@@ -10,8 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/andybalholm/brotli"
-	"github.com/klauspost/compress/gzip"
 	"github.com/zeebo/xxh3"
 
 	"sitegen/internal/memo"
@@ -20,8 +18,7 @@ import (
 )
 
 const (
-	replyBudget   = 32 << 20 // bytes of prepared replies that a build keeps
-	largestReply  = 2 << 20  // a larger file is streamed
+	replyBudget   = 24 << 20 // bytes of prepared replies that a build keeps
 	replyOverhead = 1500     // what a reply's headers take, roughly
 	smallestZip   = 256
 )
@@ -79,7 +76,7 @@ func (b *build) prepare(v variant, encoding string) (r *reply, size int, err err
 	if v.form == negotiate.Text {
 		tag += "-text"
 	}
-	if content.Size >= largestReply {
+	if content.Size >= output.LargestHeld {
 		r.header.Set("Etag", `"`+tag+`"`)
 		return &reply{header: r.header, large: content}, memo.Forget, nil
 	}
@@ -88,7 +85,7 @@ func (b *build) prepare(v variant, encoding string) (r *reply, size int, err err
 		tag = strconv.FormatUint(xxh3.Hash(r.body), 16)
 	}
 	if encoding != "" && len(r.body) >= smallestZip && negotiate.Compressible(r.header.Get("Content-Type")) {
-		r.body, tag = compress(r.body, encoding), tag+"-"+encoding
+		r.body, tag = b.compress(r.body, encoding), tag+"-"+encoding
 		r.header.Set("Content-Encoding", encoding)
 	}
 	r.header.Set("Etag", `"`+tag+`"`)
@@ -136,40 +133,3 @@ func (b *build) headers(v variant, content *output.Content) http.Header {
 	}
 	return header
 }
-
-func compress(body []byte, encoding string) []byte {
-	var out bytes.Buffer
-	var w io.WriteCloser
-	if encoding == "br" {
-		w = brotli.NewWriterOptions(&out, brotli.WriterOptions{Quality: 5, LGWin: 18})
-	} else {
-		w = gzip.NewWriter(&out)
-	}
-	_, _ = w.Write(body) // a buffer takes all
-	_ = w.Close()
-	return bytes.Clone(out.Bytes())
-}
-
-// stream sends a file that is too large to prepare, and compresses it on the way.
-func stream(x *exchange, content *output.Content, gzipped bool) {
-	header := x.Header()
-	if !gzipped || !negotiate.Compressible(header.Get("Content-Type")) {
-		http.ServeContent(x, x.request, "", time.Time{}, content.Reader())
-		return
-	}
-	header.Set("Etag", strings.TrimSuffix(header.Get("Etag"), `"`)+`-gzip"`)
-	header.Set("Content-Encoding", "gzip")
-	zipper, _ := gzip.NewWriterLevel(x, gzip.BestSpeed) // only an unknown level fails
-	http.ServeContent(bodyWriter{x, zipper}, x.request, "", time.Time{}, content.Reader())
-	if x.status == http.StatusOK && x.request.Method == http.MethodGet {
-		_ = zipper.Close()
-	}
-}
-
-// A bodyWriter is a response whose body takes another way.
-type bodyWriter struct {
-	http.ResponseWriter
-	body io.Writer
-}
-
-func (w bodyWriter) Write(p []byte) (int, error) { return w.body.Write(p) }

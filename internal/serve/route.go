@@ -31,7 +31,8 @@ type build struct {
 	redirects map[string]*output.Redirect
 	doors     *agent.Doors
 	replies   *memo.Cache[*reply]
-	warnOnce  sync.Once
+	compressors
+	warnOnce sync.Once
 }
 
 func newBuild(snapshot *output.Snapshot, host config.Host, watch bool) *build {

@@ -19,7 +19,7 @@ import (
 
 var (
 	filler    = strings.Repeat("filler ", 100)
-	largeText = strings.Repeat("0123456789", largestReply/8)
+	largeText = strings.Repeat("0123456789", output.LargestHeld/8)
 )
 
 func file(path, text string) output.File {
@@ -260,6 +260,14 @@ func TestNotFound(t *testing.T) {
 	c.want(c.get("/docs/guide/set-up", "Accept: application/json"), 404, `"suggestions":[{"url":"https://acme.test/docs/guide/setup/"`)
 	c.want(c.get("/docs/unheard-of.json"), 404, `"suggestions":[]`, "!unheard")
 	c.want(c.get("/docs/x.png", "Accept: image/png"), 404, "text/plain")
+}
+
+func TestDoorGetsTheBody(t *testing.T) {
+	c := fromMemory(t, testPlan("https://acme.test/docs", "1"), Options{Loopback: true})
+	call := `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`
+	headers := []string{"Content-Type: application/json", "Accept: application/json, text/event-stream", "Host: acme.test"}
+	c.want(c.do("POST", "/docs/mcp", strings.Repeat(" ", maxBody-len(call))+call, headers...), 200, `"name":"search"`, "nosniff")
+	c.want(c.get("/docs/mcp"), 200, "!Access-Control-Allow-Origin")
 }
 
 func TestAsHost(t *testing.T) {
