@@ -62,7 +62,7 @@ func (f *frame) digestNav(items []*site.NavItem) {
 	for _, item := range items {
 		f.scratch.add(item.Title, item.Link)
 		if item.Page != nil {
-			f.scratch.add("page", item.Page.Path)
+			f.scratch.add("page", item.Page.Path, httpMethod(item.Page))
 		}
 		f.digestNav(item.Children)
 	}

@@ -49,7 +49,9 @@ func newNavigation(f *frame) *navigation {
 			if item.Page != nil {
 				e.href = html.EscapeString(f.site.Href(item.Page.Path))
 			}
-			if e.href != "" {
+			if method := httpMethod(item.Page); method != "" {
+				e.link = `<a data-method="` + html.EscapeString(method) + `" href="` + e.href + `">` + e.title + "</a>"
+			} else if e.href != "" {
 				e.link = `<a href="` + e.href + `">` + e.title + "</a>"
 			}
 			if len(item.Children) > 0 {
@@ -61,6 +63,14 @@ func newNavigation(f *frame) *navigation {
 	}
 	add(n.root, f.locale.Nav)
 	return n
+}
+
+// httpMethod returns the method of an operation's page in an API reference, or "".
+func httpMethod(page *site.Page) string {
+	if page == nil || page.File != "" {
+		return ""
+	}
+	return strings.Join(page.Doc.Meta.Fields["method"], "")
 }
 
 // branch returns the entries from the top level down to an item's own.

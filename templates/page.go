@@ -107,7 +107,7 @@ func heading(page *site.Page) template.HTML {
 
 // lede returns a description that the author wrote, unless the title or the opening text repeats it.
 func lede(page *site.Page) string {
-	if page.Doc.Meta.Lines["description"] == 0 || strings.EqualFold(page.Description, page.Title) {
+	if page.File == "" || page.Doc.Meta.Lines["description"] == 0 || strings.EqualFold(page.Description, page.Title) {
 		return ""
 	}
 	start := strings.TrimRight(page.Description[:min(len(page.Description), 40)], ".")
