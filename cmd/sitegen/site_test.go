@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -118,7 +119,7 @@ func checkAddresses(t *testing.T, written map[string]string, reported string) {
 			followed[address] = true
 			path, inside := strings.CutPrefix(u.Path+"\x00", corpusBase)
 			path = strings.Trim(strings.Replace(path, "/\x00", "/index.html", 1), "/\x00")
-			if _, exists := written[path]; !(inside && (exists || path == "")) && !strings.Contains(reported, `"`+u.Path) {
+			if _, exists := written[cmp.Or(path, "index.html")]; (!inside || !exists) && !strings.Contains(reported, `"`+u.Path) {
 				t.Errorf("%s links to %s, which is not written", file, address)
 			}
 		}

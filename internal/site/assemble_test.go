@@ -20,15 +20,15 @@ func largeSite(tb testing.TB, pages, broken int) Input {
 	in := Input{Tree: tree, Config: cfg, Layout: &Layout{Content: "."}, Parser: markdown.NewParser(markdown.Options{})}
 	name := func(i int) string { return fmt.Sprintf("part-%d/topic-%d", i%pages/50, i%pages) }
 	for i := range pages {
-		text := "# Title\n\nOne line.\n\n## Usage\n\n"
+		text := []byte("# Title\n\nOne line.\n\n## Usage\n\n")
 		for j := range 13 {
 			if j < broken {
-				text += fmt.Sprintf("[a](../%s.md)\n", strings.Replace(name(i*7+j), "topic", "topik", 1))
+				text = fmt.Appendf(text, "[a](../%s.md)\n", strings.Replace(name(i*7+j), "topic", "topik", 1))
 			} else {
-				text += fmt.Sprintf("[a](../%s.md#usage)\n", name(i*7+j))
+				text = fmt.Appendf(text, "[a](../%s.md#usage)\n", name(i*7+j))
 			}
 		}
-		doc, _ := in.Parser.Parse(markdown.Input{File: name(i) + ".md", Text: []byte(text)})
+		doc, _ := in.Parser.Parse(markdown.Input{File: name(i) + ".md", Text: text})
 		in.Sources = append(in.Sources, Source{File: name(i) + ".md", Name: name(i) + ".md", Doc: doc})
 	}
 	return in

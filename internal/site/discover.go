@@ -53,7 +53,7 @@ func Discover(tree *source.Tree, cfg *config.Config, out string, built func(dir 
 	}
 	static := slices.Compact(append([]string{"static"}, project.Static...))
 	l.findStatic(w, static)
-	apart := append(static, "templates")
+	apart := append([]string{"templates"}, static...)
 	for _, mount := range project.Mounts {
 		apart = append(apart, mount.Dir)
 	}

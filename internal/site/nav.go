@@ -100,11 +100,12 @@ func (n *navigator) entries(entries []config.NavEntry) (items []*NavItem) {
 			continue
 		}
 		item := &NavItem{Title: n.labelOf(entry), Children: n.entries(entry.Children)}
-		if isOutside(entry.Link) {
+		switch {
+		case isOutside(entry.Link):
 			item.Link, item.Title = entry.Link, cmp.Or(item.Title, entry.Link)
-		} else if entry.Link != "" {
+		case entry.Link != "":
 			n.link(item, entry)
-		} else if len(entry.Children) > 0 && entry.Children[0].Label == "" && len(item.Children) > 0 {
+		case len(item.Children) > 0 && entry.Children[0].Label == "":
 			// A group that opens with a folder's page is that page.
 			if first := item.Children[0]; first.Page != nil && first.Page.index && (first.Children == nil || len(item.Children) == 1) {
 				item.Page, item.Children = first.Page, append(first.Children, item.Children[1:]...)

@@ -18,7 +18,7 @@ func awkwardSite(in Input, random *rand.Rand) Input {
 	name := func(others ...string) string {
 		var picked []string
 		for range 1 + random.IntN(3) {
-			from := append(others, parts...)
+			from := slices.Concat(others, parts)
 			picked = append(picked, from[random.IntN(len(from))])
 		}
 		return strings.Join(picked, "/")

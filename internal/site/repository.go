@@ -37,7 +37,8 @@ func newRepository(in Input) repository {
 		view, edit = "/src/branch", "/_edit"
 	}
 	r.view = address + view + escapePath(cmp.Or(branch, "HEAD"))
-	if branch != "" {
+	// Without git, only the owner can say that the site's folder is the root of that repository.
+	if branch != "" && (in.Tree.Git || in.Config.Repo != "") {
 		r.edit = address + edit + escapePath(branch)
 	}
 	return r

@@ -111,14 +111,14 @@ func (a *assembler) fromRoot(name string) []string {
 // fileReadings returns what a link's path may mean on disk, from the site's folder.
 func (r *resolver) fileReadings(from *Page, link markdown.Link, name string) []string {
 	home := r.Layout.project.Home
-	switch first, rest, _ := strings.Cut(name, "/"); {
-	case first == "":
+	switch first, rest, _ := strings.Cut(name, "/"); first {
+	case "":
 		return []string{path.Join(".", rest), r.repo.clean(path.Join(r.repo.top, rest)), path.Join(r.Layout.Content, rest), path.Join(home, "assets", rest)}
-	case first == "@site":
+	case "@site":
 		return []string{r.repo.clean(path.Join(home, rest))}
-	case first == "~", first == "@":
+	case "~", "@":
 		return []string{path.Join(home, "src", rest)}
-	case first == "@assets":
+	case "@assets":
 		return []string{path.Join(home, "src/assets", rest)}
 	}
 	var files []string

@@ -51,6 +51,7 @@ func TestRead(t *testing.T) {
 		{"a.ts", `const s: Record<string, X[]> = {a: 1} as const; export default async () => { if (x) { return 0 }; return s }`, `(a:1)`},
 		{"a.ts", `export default defineConfig(({mode}) => ({a: f()})); function f(): X[] { return ['é'] }`, `(a:(é))`},
 		{"a.js", `const a = b, b = a; export default a`, `?`},
+		{"a.js", `const c = {a: () => c.z, b: () => c.z, z: 1}; export default c`, `(a:? b:? z:1)`},
 		{"a.json", "\uFEFF{\r\n\t\"a\": \"\\ud83d\\ude00 \\/ \\\\n\", \"b\": null}", `(a:😀 / \n b:)`},
 		{"a.yml", "x: &x {a: 3.10}\ny: {<<: *x, b: !ENV B, c: !ENV [C, d], e: !!python/name:f.g ''}", `(x:(a:3.10) y:(a:3.10 b:? c:d e:))`},
 		{"a.yml", "", ""},

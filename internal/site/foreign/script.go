@@ -98,10 +98,13 @@ func (s *script) declare(i int) {
 
 // export returns the value of a declared name, or nil.
 func (s *script) export(name string) *value {
-	if start, ok := s.names[name]; ok {
-		return s.expression(start)
+	start, ok := s.names[name]
+	if !ok {
+		return nil
 	}
-	return nil
+	delete(s.names, name) // within its own value it is not known yet
+	defer func() { s.names[name] = start }()
+	return s.expression(start)
 }
 
 // call returns the argument of the first call of a function.

@@ -3,6 +3,7 @@ package gitlog
 
 import (
 	"context"
+	"maps"
 	"os"
 	"os/exec"
 	"slices"
@@ -78,9 +79,7 @@ func parse(log string) (commits []Commit) {
 			}
 			commit.Files = append(commit.Files, file)
 		}
-		for earlier, name := range moves {
-			now[earlier] = name
-		}
+		maps.Copy(now, moves)
 		// The oldest commit of a shallow clone seems to add every file.
 		if !slices.Contains(refs, "grafted") {
 			commits = append(commits, commit)
