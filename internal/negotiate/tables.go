@@ -96,8 +96,17 @@ func MediaTypes() []MediaType {
 	}
 }
 
-// ContentType returns the type of a file by its extension, or "".
+// The API catalog of RFC 9727 is the one file whose type no extension tells.
+const (
+	APICatalog     = ".well-known/api-catalog"
+	APICatalogType = `application/linkset+json; profile="https://www.rfc-editor.org/info/rfc9727"`
+)
+
+// ContentType returns the type of a file by its path, or "".
 func ContentType(file string) string {
+	if file == APICatalog {
+		return APICatalogType
+	}
 	extension := strings.ToLower(strings.TrimPrefix(path.Ext(file), "."))
 	for _, mediaType := range MediaTypes() {
 		if slices.Contains(mediaType.Extensions, extension) {

@@ -36,7 +36,7 @@ func testPlan(address, edition string) output.Plan {
 		{From: "old/", HTML: base + "/guide/setup/#top", Markdown: base + "/guide/setup.md", JSON: base + "/guide/setup.json"},
 		{From: "older.html", HTML: "https://other.test/", Markdown: "https://other.test/", JSON: "https://other.test/"},
 	}}}
-	paths := []string{"sitemap.md", "llms.txt", "LICENSE", "_theme/a.css", "demo/index.html", "old/index.html", "older.html"}
+	paths := []string{"sitemap.md", "llms.txt", "LICENSE", ".well-known/api-catalog", "_theme/a.css", "demo/index.html", "old/index.html", "older.html"}
 	for _, stem := range []string{"index", "guide/setup", "café 1.2", "sitemap"} {
 		page := output.Page{Path: stem + "/", Title: "<" + stem + ">", HTML: stem + "/index.html", Markdown: stem + ".md", JSON: stem + ".json"}
 		switch stem {
@@ -182,6 +182,7 @@ func TestAddresses(t *testing.T) {
 			c.want(c.get(base+"/demo"), 301, "Location: "+base+"/demo/")
 			c.want(c.get(base+"/LICENSE"), 200, "Content-Type: text/plain")
 			c.want(c.get(base+"/_theme/a.css"), 200, "Content-Type: text/css", "immutable")
+			c.want(c.get(base+"/.well-known/api-catalog"), 200, "Content-Type: application/linkset+json;", "Access-Control-Allow-Origin: *")
 			c.want(c.get("/healthz"), 200, "^ok")
 			c.want(c.do("PUT", base+"/index.md", ""), 405, "Allow: GET, HEAD, OPTIONS")
 			c.want(c.do("OPTIONS", base+"/index.md", ""), 204, "Access-Control-Allow-Origin: *")
