@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -94,6 +95,7 @@ func (f *serveFlags) serveSource(ctx context.Context, dir string, server *serve.
 	}
 	options.Measuring.Preview = f.watch
 
+	var last diag.List
 	show := func(result *build.Result) error {
 		snapshot, problems := tryOut(result)
 		if snapshot != nil {
@@ -101,7 +103,11 @@ func (f *serveFlags) serveSource(ctx context.Context, dir string, server *serve.
 		} else if f.watch {
 			server.ShowProblems(console.located(problems))
 		}
-		return f.measuring.finish(console, result, problems)
+		news := withoutOldWarnings(problems, last)
+		if snapshot != nil { // a failed run may have stopped short of them
+			last = problems
+		}
+		return f.measuring.finish(console, result, news)
 	}
 	builder := build.New(options)
 	first := builder.Run(ctx)
@@ -138,6 +144,15 @@ func tryOut(result *build.Result) (*output.Snapshot, diag.List) {
 		}
 	}
 	return snapshot, problems
+}
+
+// withoutOldWarnings keeps a site's standing warnings from burying what the last edit did.
+func withoutOldWarnings(problems, last diag.List) diag.List {
+	old := map[[2]string]bool{}
+	for _, p := range last {
+		old[[2]string{p.File, p.Msg}] = p.Kind <= diag.Flaw
+	}
+	return slices.DeleteFunc(slices.Clone(problems), func(p diag.Problem) bool { return old[[2]string{p.File, p.Msg}] })
 }
 
 // listenAddress follows the platforms that set PORT, which reach a server from outside its machine.
