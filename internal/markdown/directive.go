@@ -130,10 +130,11 @@ func (f *file) component(t tag) {
 	case t.name == "Code" && t.selfClosed:
 		code, _ := t.find("code")
 		f.codeComponent(t, t.span, code)
-	case t.name == "CodeBlock" && !t.closing && !t.selfClosed:
+	case t.name == "CodeBlock" && !t.closing && bytes.HasPrefix(bytes.TrimLeft(f.text[t.end:], " \t\n"), []byte("{")):
 		inner, _, closed := bytes.Cut(f.text[t.end:min(len(f.text), t.end+maxTag)], []byte("</CodeBlock>"))
-		if script, ok := strings.CutPrefix(strings.TrimSpace(string(inner)), "{"); ok && closed {
-			f.codeComponent(t, span{t.start, t.end + len(inner) + len("</CodeBlock>")}, attr{raw: strings.TrimSuffix(script, "}"), expression: true})
+		if closed {
+			script := strings.TrimSuffix(strings.TrimSpace(string(inner))[1:], "}")
+			f.codeComponent(t, span{t.start, t.end + len(inner) + len("</CodeBlock>")}, attr{raw: script, expression: true})
 		}
 	}
 }
@@ -159,12 +160,20 @@ func (f *file) exported(t tag, attribute string) string {
 	return f.exportedString(a.raw)
 }
 
+var exportedConstant = regexp.MustCompile("(?m)^export const ([\\w$]+) =\\s*[\"'`]")
+
 // exportedString returns the value of `export const name = "…"`.
 func (f *file) exportedString(name string) string {
-	_, after, found := bytes.Cut(f.text, []byte("\nexport const "+strings.TrimSpace(name)+" = "))
-	if !found || len(after) == 0 {
+	if f.exports == nil {
+		f.exports = map[string][]byte{}
+		for _, match := range exportedConstant.FindAllSubmatchIndex(f.text, -1) {
+			f.exports[string(f.text[match[2]:match[3]])] = f.text[match[1]-1:]
+		}
+	}
+	script, found := f.exports[strings.TrimSpace(name)]
+	if !found {
 		return ""
 	}
-	value, _ := literal(string(after[:scanString(after, 0)]))
+	value, _ := literal(string(script[:scanString(script, 0)]))
 	return value
 }

@@ -18,14 +18,17 @@ const (
 // A file is the text of a page or an include while its directives are replaced.
 type file struct {
 	*page
-	name         string
-	text         []byte
+	name    string
+	text    []byte
+	margin  string   // what each of its lines starts with in the page
+	through []string // the files that include this one
+
 	copied       int // how much of text is dealt with
 	line         int // of text[copied]
-	margin       string
-	paired       map[string]bool // the shortcodes that are closed somewhere
-	commentUntil int             // an include in a comment is not one
-	through      []string        // the files that include this one
+	commentUntil int // an include in a comment is not one
+
+	paired  map[string]bool   // the shortcodes that are closed somewhere
+	exports map[string][]byte // the text from each exported string on
 }
 
 // expand makes src: the page with its includes and shortcodes replaced, which is then parsed once.

@@ -23,6 +23,9 @@ var (
 // shortcode rewrites a Hugo shortcode as the Markdown or the component that says the same.
 func (f *file) shortcode(i int, isProse bool) {
 	text := f.text[i:min(len(f.text), i+4096)]
+	if !bytes.Contains(text, []byte("}}")) {
+		return
+	}
 	if m := escapedShortcode.FindSubmatch(text); m != nil {
 		f.substitute(span{i, i + len(m[0])}, string(m[1])+string(m[2])+string(m[3]))
 		return
