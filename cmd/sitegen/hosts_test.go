@@ -107,6 +107,7 @@ func (d deployment) checkAddresses(t *testing.T) {
 		{"/sitemap/", markdown, "sitemap/index.md"}, {"/sitemap.md", "", "sitemap.md"}, {"/changes", json, "changes/index.json"},
 		{"/mcp/", markdown, "mcp.md"}, {"/demo/", markdown, "demo/index.html"}, {"/demo", "", "301 " + base + "/demo/"},
 		{"/.well-known/security.txt", "", ".well-known/security.txt"}, {"/logo.svg", "image/*", "logo.svg"}, {"/saved%2520as.txt", "", "saved%20as.txt"},
+		{"/" + negotiate.APICatalog, "", negotiate.APICatalog},
 		{"/old/name/", "", "301 " + base + "/guide/setup/"}, {"/old/name.md", "", "301 " + base + "/guide/setup.md"},
 		{"/old/name.json?a=1", "", "301 " + base + "/guide/setup.json?a=1"}, {"/older.html?a=1", "", "301 " + base + "/guide/setup/?a=1#steps"},
 		{"/gone%20$1%20%7Ba%7D/", "", "301 https://elsewhere.test/$uri/{http.request.host}?a=1"},

@@ -13,6 +13,7 @@ import (
 
 	"sitegen/internal/diag"
 	"sitegen/internal/inspect/sitecheck"
+	"sitegen/internal/wire"
 )
 
 // mostShown is how many faults of one check are printed without --json.
@@ -44,7 +45,8 @@ Exit status: 0 if no check fails; 1 if one does; 3 if the site did not answer.`,
 		if err != nil || site.Hostname() == "" || site.Scheme != "http" && site.Scheme != "https" {
 			return diag.New(diag.Mistake, diag.Pos{}, "%q is not an http or https address", args[0]).WithHint("write it like https://example.com/docs")
 		}
-		findings, err := sitecheck.Run(command.Context(), &http.Client{Timeout: timeout}, site, pages)
+		client := &http.Client{Transport: policed{wire.NewClient(os.Getenv)}, Timeout: timeout}
+		findings, err := sitecheck.Run(command.Context(), client, site, pages)
 		if command.Context().Err() != nil {
 			return errors.New("interrupted")
 		} else if err != nil {
@@ -53,6 +55,17 @@ Exit status: 0 if no check fails; 1 if one does; 3 if the site did not answer.`,
 		return printFindings(findings, asJSON)
 	}
 	return command
+}
+
+// policed holds each request to the address policy, since a site's redirects and doors may lead anywhere.
+type policed struct{ client *wire.Client }
+
+func (p policed) RoundTrip(r *http.Request) (*http.Response, error) {
+	origin, _, err := wire.ParseURL(r.URL.String())
+	if err != nil {
+		return nil, err
+	}
+	return p.client.Confined(origin, "").Transport.RoundTrip(r)
 }
 
 // printFindings returns the exit status that the findings call for.

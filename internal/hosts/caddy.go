@@ -15,7 +15,9 @@ var caddyTemplate string
 
 func caddyfile(s *site) string {
 	// Caddy's own types come from the machine's table.
-	types := lookup{name: "type", source: "{plain}{file}", otherwise: "application/octet-stream", rules: []rule{like("^1", negotiate.Text.ContentType())}}
+	types := lookup{name: "type", source: "{label}{file}", otherwise: "application/octet-stream", rules: []rule{
+		like("^plain", negotiate.Text.ContentType()), like("^catalog", negotiate.APICatalogType),
+	}}
 	for _, mediaType := range negotiate.MediaTypes() {
 		types.rules = append(types.rules, like(`(?i)\.`+anyOf(mediaType.Extensions...)+"$", mediaType.ContentType))
 	}
@@ -32,7 +34,7 @@ func caddyMaps(lookups []lookup) string {
 		"accept": "{http.request.header.Accept}", "agent": "{http.request.header.User-Agent}",
 	}
 	text := func(text string) string {
-		return `"` + expand(text, func(name string) string {
+		return "`" + expand(text, func(name string) string {
 			if len(name) == 1 {
 				return "${" + name + "}"
 			}
@@ -40,7 +42,7 @@ func caddyMaps(lookups []lookup) string {
 				return "{sitegen_" + name + "}"
 			}
 			return cmp.Or(provided[name], "{http.vars.sitegen_"+name+"}")
-		}) + `"`
+		}) + "`"
 	}
 	var out strings.Builder
 	for _, l := range lookups {

@@ -45,7 +45,7 @@ func workerTables(s *site) string {
 	for _, header := range negotiate.SecurityHeaders() {
 		security = append(security, [2]string{header.Name, header.Value})
 	}
-	types := map[string]string{}
+	types := map[string]string{negotiate.APICatalog[1:]: negotiate.APICatalogType} // by what follows the last dot
 	for _, mediaType := range negotiate.MediaTypes() {
 		for _, extension := range mediaType.Extensions {
 			types[extension] = mediaType.ContentType

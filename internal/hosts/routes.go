@@ -120,7 +120,8 @@ func (s *site) answerLookups() []lookup {
 	return []lookup{how, file, {
 		name: "moved", source: "{how} {route} {query}", rules: s.redirectRules(), about: "Where an old address leads.",
 	}, {
-		name: "plain", source: answer, rules: []rule{like(`^(?:plain|page|alias) text`, "1")}, about: "Whether Markdown goes as text/plain.",
+		name: "label", source: answer, about: "Where a file's extension does not tell its type.",
+		rules: []rule{like(`^(?:plain|page|alias) text`, "plain"), like(`^file \w+ /`+literal(negotiate.APICatalog)+"$", "catalog")},
 	}, {
 		name: "vary", source: answer, otherwise: negotiate.VaryCompressed,
 		rules: []rule{like(`^(?:page|refused|missing)`, negotiate.VaryNegotiated), like(`\.md$`, negotiate.VaryMarkdown)},

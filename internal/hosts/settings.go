@@ -2,6 +2,7 @@ package hosts
 
 import (
 	"fmt"
+	"strconv"
 
 	"github.com/zeebo/xxh3"
 
@@ -17,14 +18,15 @@ type settings struct {
 	Security   []negotiate.Header
 	Types      []negotiate.MediaType
 	Compressed []string
-	Plain      string
-	Maps       [2]string // Caddy's lookups, before and after it looks for files
+	Labels     map[string]string // the type for each value of {label}, quoted
+	Maps       [2]string         // Caddy's lookups, before and after it looks for files
 }
 
 func (s *site) settings() settings {
 	all := settings{
 		site: s, V: s.prefix(), Live: s.Host == config.Sitegen,
-		Security: negotiate.SecurityHeaders(), Types: negotiate.MediaTypes(), Plain: negotiate.Text.ContentType(),
+		Security: negotiate.SecurityHeaders(), Types: negotiate.MediaTypes(),
+		Labels: map[string]string{"plain": strconv.Quote(negotiate.Text.ContentType()), "catalog": strconv.Quote(negotiate.APICatalogType)},
 	}
 	for _, mediaType := range all.Types {
 		if negotiate.Compressible(mediaType.ContentType) {
