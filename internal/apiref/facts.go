@@ -23,10 +23,12 @@ func (w *writer) typeName(v *schema.View, depth int) string {
 		return w.shape(v, depth)
 	}
 	link := w.link(v.Name, w.schemaPages[v.Name])
-	if depth > 0 || v.Is("object") || v.Choices() != nil && v.Types() == nil {
+	if depth > 0 {
 		return link
 	}
-	return link + " (" + w.shape(v, 0) + ")"
+	// What is more than an object or a choice among schemas says so.
+	shape := w.shape(v, 1)
+	return link + when(shape != "object" && (v.Choices() == nil || !strings.Contains(shape, "](") && !strings.HasSuffix(shape, "variants")), " ("+shape+")")
 }
 
 // shape is typeName without the schema's own name.

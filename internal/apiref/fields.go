@@ -15,10 +15,13 @@ import (
 // A named schema's fields are repeated where it is used until a part of a page has this many
 // characters, so that a twin is enough to make the call and still fits in one fetch.
 const (
-	requestBudget  = 26_000
+	requestBudget  = 30_000
+	neededBudget   = 12_000
 	responseBudget = 9_000
-	maxFieldDepth  = 20
+	linkSize       = 40 // what a link gains in a twin, where it is absolute
 )
+
+const maxFieldDepth = 20
 
 // A field is an entry in a list of parameters, properties or variants.
 type field struct {
@@ -29,33 +32,44 @@ type field struct {
 	note     string
 	choice   *schema.Choice // makes it a heading over variants, beside the properties of their object
 
-	depth, cost int
-	text        string
-	label       string // of the children
-	children    []*field
+	depth    int
+	text     string
+	label    string // of the children
+	children []*field
 }
 
-// expand finds the children of fields, nearest and most needed first, and returns what is left of the budget.
+// expand finds the children of fields, the nearest first, and returns what is left of the budget.
+// What a request cannot do without comes before all else, on a budget of its own.
 func (w *writer) expand(roots []*field, direction schema.Direction, budget int) int {
-	queue := [][]*field{slices.Clone(roots)}
-	for _, f := range roots {
-		f.text = w.fieldText(f)
-	}
-	for cost := 0; cost < len(queue); cost++ {
-		for _, f := range queue[cost] {
-			w.findChildren(f, direction, budget > 0)
-			for _, child := range f.children {
-				child.depth, child.cost, child.text = f.depth+1, cost+1, w.fieldText(child)
-				if child.name != "" && child.choice == nil && !child.required && direction == schema.Request {
-					child.cost++
-				}
-				budget -= len(child.text) + 2*child.depth*strings.Count(child.text, "\n") + 40*strings.Count(child.text, "](")
-				for len(queue) <= child.cost {
-					queue = append(queue, nil)
-				}
-				queue[child.cost] = append(queue[child.cost], child)
-			}
+	var needed, optional []*field
+	enqueue := func(f *field, isNeeded bool) {
+		if f.text = w.fieldText(f); isNeeded && direction == schema.Request && (f.required || f.name == "" || f.choice != nil) {
+			needed = append(needed, f)
+		} else {
+			optional = append(optional, f)
 		}
+	}
+	open := func(f *field, isNeeded, spare bool) (size int) {
+		w.findChildren(f, direction, spare)
+		for _, child := range f.children {
+			child.depth = f.depth + 1
+			enqueue(child, isNeeded)
+			size += len(child.text) + 2*child.depth*strings.Count(child.text, "\n") + linkSize*strings.Count(child.text, "](")
+		}
+		return size
+	}
+	for _, f := range roots {
+		enqueue(f, true)
+	}
+	for i, nested := 0, 0; i < len(needed); i++ {
+		size := open(needed[i], true, nested < neededBudget)
+		if budget -= size; needed[i].depth > 0 {
+			nested += size
+		}
+	}
+	slices.SortStableFunc(optional, func(a, b *field) int { return a.depth - b.depth })
+	for i := 0; i < len(optional); i++ {
+		budget -= open(optional[i], false, budget > 0)
 	}
 	return budget
 }
@@ -209,7 +223,7 @@ func (w *writer) list(fields []*field, indent string) {
 // value writes the description, the limits and the fields of a whole body or named schema.
 func (w *writer) value(v *schema.View, direction schema.Direction, budget int) (left int) {
 	w.block(w.facts(v, nil))
-	root := &field{name: "the body above", view: v}
+	root := &field{name: "the body above", view: v, required: true}
 	left = w.expand([]*field{root}, direction, budget)
 	if root.children != nil && root.label != "Properties" {
 		w.block(mdtext.Escape(root.label) + ":")

@@ -31,7 +31,7 @@ func (g *generator) operationPage(op *spec.Operation, order int) Page {
 	description := cmp.Or(op.Get("description"), op.Item.Get("description"))
 	about := g.prose.Summary(cmp.Or(summary.String(), description.String()))
 	w := g.newPage(g.operations[op], op.Node, frontMatter{
-		title: title, order: order + 1,
+		title: title, method: op.Method, order: order + 1,
 		description: when(op.Get("deprecated").True(), "Deprecated. ") + cmp.Or(when(op.Webhook, "Webhook "+op.Path), op.Label()) + when(about != "", ": "+about),
 	})
 	w.page.Operation = op

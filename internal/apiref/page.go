@@ -30,9 +30,10 @@ type expansion struct {
 
 // frontMatter is what a page says about itself.
 type frontMatter struct {
-	title, description, label string
-	order                     int // from 1
-	hidden                    bool
+	title, description string
+	method             string // for the navigation
+	order              int    // from 1
+	hidden             bool
 }
 
 func (g *generator) newPage(name string, subject *spec.Node, meta frontMatter) *writer {
@@ -44,7 +45,7 @@ func (g *generator) newPage(name string, subject *spec.Node, meta frontMatter) *
 		w.up = "../"
 	}
 	w.out.WriteString("---\n")
-	for _, field := range [][2]string{{"title", meta.title}, {"description", meta.description}, {"sidebar_label", meta.label}} {
+	for _, field := range [][2]string{{"title", meta.title}, {"description", meta.description}, {"method", meta.method}} {
 		if field[1] != "" {
 			w.out.WriteString(field[0] + ": " + strconv.Quote(oneLine(field[1])) + "\n")
 		}
