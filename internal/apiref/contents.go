@@ -71,7 +71,11 @@ func arrange(s *spec.Spec) *contents {
 		if op.Webhook {
 			name = op.Path
 		}
-		c.operations[op], c.byID[id] = claim(c.byTag[tagsOf(op)[0]].folder, cmp.Or(id, name)), cmp.Or(c.byID[id], op)
+		folder := c.byTag[tagsOf(op)[0]].folder
+		if name = cmp.Or(id, name); strings.HasPrefix(id, folder+"/") {
+			name = id[len(folder):]
+		}
+		c.operations[op], c.byID[id] = claim(folder, name), cmp.Or(c.byID[id], op)
 	}
 	for _, e := range s.Schemas() {
 		c.schemaPages[e.Key] = claim(schemasFolder, e.Key)

@@ -3,6 +3,7 @@ package apiref
 import (
 	"cmp"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -143,7 +144,8 @@ func (w *writer) examples(media spec.Entry, view *schema.View, direction schema.
 	examples, invented := call.Examples(view, media.Value, direction)
 	var samples []sample
 	for _, e := range examples {
-		if text, language := call.Text(media.Key, view, e.Value); text != "" && (!invented || e.Value.Entries != nil) {
+		text, language := call.Text(media.Key, view, e.Value)
+		if text != "" && (!invented || e.Value.Entries != nil) && !slices.ContainsFunc(samples, func(s sample) bool { return s.code == text }) {
 			samples = append(samples, sample{e.Key, language, text})
 		}
 	}

@@ -155,3 +155,16 @@ func demote(name string) string {
 	}
 	return name
 }
+
+// htmlText returns the text of sanitised HTML.
+func htmlText(markup string) string {
+	var out strings.Builder
+	for tokens := html.NewTokenizer(strings.NewReader(markup)); tokens.Next() != html.ErrorToken; {
+		if token := tokens.Token(); token.Type == html.TextToken {
+			out.WriteString(token.Data)
+		} else if isBlock(token.Data) || token.Data == "br" {
+			out.WriteByte(' ')
+		}
+	}
+	return out.String()
+}

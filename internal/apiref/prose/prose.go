@@ -53,8 +53,15 @@ func (c *Cleaner) Clean(description string, level int, local func(dest string) s
 func (c *Cleaner) Summary(description string) string {
 	w, root := c.parse(description)
 	for n := range root.Children() {
-		if n.Kind() == ast.KindParagraph {
-			return firstSentence(strings.Fields(w.plain(n)))
+		var words []string
+		switch n := n.(type) {
+		case *ast.Paragraph:
+			words = strings.Fields(w.plain(n))
+		case *ast.HTMLBlock:
+			words = strings.Fields(htmlText(w.sanitize(string(n.Value.Bytes(w.source)))))
+		}
+		if len(words) > 0 {
+			return firstSentence(words)
 		}
 	}
 	return ""

@@ -14,8 +14,8 @@ import (
 	"sitegen/internal/diag"
 )
 
-// decode reads YAML or JSON. Its error is a diag.Problem.
-func decode(file string, text []byte) (*Node, error) {
+// Decode reads YAML or JSON. Its error is a diag.Problem.
+func Decode(file string, text []byte) (*Node, error) {
 	// YAML is not quite a superset of JSON: it refuses surrogate pairs and long keys.
 	if n := DecodeJSON(file, text); n != nil {
 		return n, nil

@@ -52,7 +52,7 @@ func (l *linker) read(file string) (*Node, error) {
 	}
 	n := &Node{Pos: diag.Pos{File: file, Line: 1}, Kind: String, Text: string(text)}
 	if l.root == nil || slices.Contains([]string{".yaml", ".yml", ".json", ""}, strings.ToLower(path.Ext(file))) {
-		if n, err = decode(file, text); err != nil {
+		if n, err = Decode(file, text); err != nil {
 			return nil, err
 		}
 	}
