@@ -82,7 +82,7 @@ func buildSpec(t *testing.T, spec string) (out string) {
 func TestSharedSpecs(t *testing.T) {
 	for name, operations := range map[string]int{
 		"museum-3.1.yaml": 8, "petstore-3.0.yaml": 19, "starter/openapi.yaml": 12, "openai-3.1.yaml": 288,
-		"netlify-2.0.yaml": 174 - 9, // less those marked x-internal
+		"netlify-2.0.yaml": 174 - 8, // less those marked x-internal
 	} {
 		t.Run(name, func(t *testing.T) {
 			out := buildSpec(t, testenv.Shared(t, "openapi/"+name)) // strictly, so with no broken link

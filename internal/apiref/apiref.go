@@ -60,7 +60,10 @@ type generator struct {
 	spec    *spec.Spec
 	schemas *schema.Reader
 	prose   *prose.Cleaner
-	cleaned sync.Map // descriptionKey → string
+
+	// Many pages repeat the same text.
+	cleaned    sync.Map // descriptionKey → string
+	fieldTexts sync.Map // subject → string
 
 	mu       sync.Mutex
 	unlinked diag.List

@@ -80,11 +80,12 @@ func (w *writer) choiceName(choice schema.Choice, depth int) string {
 }
 
 // facts returns a line on the values that a schema allows. holder is its parameter, or nil.
-func (w *writer) facts(v *schema.View, holder *spec.Node) string {
-	facts := w.limits(v)
+// Of a named enum it lists no more values than most.
+func facts(v *schema.View, holder *spec.Node, most int) string {
+	line := limits(v, most)
 	if inner, _ := element(v); inner != v {
-		if limits := w.limits(inner); limits != "" {
-			facts = words(facts, "Each item:", strings.ToLower(limits[:1])+limits[1:])
+		if each := limits(inner, most); each != "" {
+			line = words(line, "Each item:", strings.ToLower(each[:1])+each[1:])
 		}
 	}
 	example := v.Example()
@@ -92,22 +93,22 @@ func (w *writer) facts(v *schema.View, holder *spec.Node) string {
 		example = examples[0].Value
 	}
 	if example != nil && example.Kind != spec.Null && len(example.JSON()) <= 200 && (holder != nil || example.Kind != spec.Object) {
-		facts = words(facts, "Example: "+literal(example)+".")
+		line = words(line, "Example: "+literal(example)+".")
 	}
-	return words(facts, sentAs(v, holder))
+	return words(line, sentAs(v, holder))
 }
 
-func (w *writer) limits(v *schema.View) string {
-	var facts []string
+func limits(v *schema.View, most int) string {
+	var sentences []string
 	add := func(name, value string) {
 		if value != "" {
-			facts = append(facts, name+" "+value+".")
+			sentences = append(sentences, name+" "+value+".")
 		}
 	}
 	if values := v.Enum(); len(values) == 1 {
 		add("Always", literal(values[0]))
 	} else {
-		add("One of", w.enum(v, values))
+		add("One of", enum(v, values, most))
 	}
 	if value := v.Get("default"); value != nil && len(v.Enum()) != 1 {
 		add("Default:", literal(value))
@@ -128,7 +129,7 @@ func (w *writer) limits(v *schema.View) string {
 	}
 	add("No other", when(v.Get("additionalProperties").String() == "false", "properties"))
 	add("Not found:", mdtext.Code(v.Get(spec.Unresolved).String()))
-	return strings.Join(facts, " ")
+	return strings.Join(sentences, " ")
 }
 
 // undescribed returns the required names that are not among a schema's properties.
@@ -144,11 +145,11 @@ func undescribed(v *schema.View) []string {
 	return slices.DeleteFunc(names, func(name string) bool { return described[name] })
 }
 
-func (w *writer) enum(v *schema.View, values []*spec.Node) string {
+func enum(v *schema.View, values []*spec.Node, most int) string {
 	var texts []string
 	meanings := cmp.Or(v.Get("x-enumDescriptions"), v.Get("x-enum-descriptions"))
 	for i, value := range values {
-		if i == repeatedEnum && v.Name != "" && w.page.Name != w.schemaPages[v.Name] {
+		if i == most && v.Name != "" {
 			texts = append(texts, "and "+strconv.Itoa(len(values)-i)+" more")
 			break
 		}

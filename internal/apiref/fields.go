@@ -2,6 +2,7 @@ package apiref
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,17 +26,22 @@ const maxFieldDepth = 20
 
 // A field is an entry in a list of parameters, properties or variants.
 type field struct {
-	name     string // as Markdown; "" for a variant
-	view     *schema.View
-	holder   *spec.Node // the parameter or header, which speaks before its schema
-	required bool
-	note     string
-	choice   *schema.Choice // makes it a heading over variants, beside the properties of their object
+	subject
+	choice *schema.Choice // makes it a heading over variants, beside the properties of their object
 
 	depth    int
 	text     string
 	label    string // of the children
 	children []*field
+}
+
+// A subject is all that a field's own text depends on.
+type subject struct {
+	name     string // as Markdown; "" for a variant
+	view     *schema.View
+	holder   *spec.Node // the parameter or header, which speaks before its schema
+	required bool
+	note     string
 }
 
 // expand finds the children of fields, the nearest first, and returns what is left of the budget.
@@ -114,11 +120,11 @@ func (w *writer) findChildren(f *field, direction schema.Direction, spare bool) 
 // members returns the properties, tuple items and variants of a schema, with a label for them.
 func (w *writer) members(v *schema.View, direction schema.Direction) (label string, fields []*field) {
 	for _, p := range v.Properties(direction) {
-		fields = append(fields, &field{name: codeList([]string{p.Key}, ""), view: p.View, required: p.Required})
+		fields = append(fields, &field{subject: subject{name: code(p.Key), view: p.View, required: p.Required}})
 	}
 	add := func(name string, n *spec.Node) {
 		if len(n.All()) > 0 {
-			fields = append(fields, &field{name: name, view: w.schemas.View(n)})
+			fields = append(fields, &field{subject: subject{name: name, view: w.schemas.View(n)}})
 		}
 	}
 	for _, e := range v.Get("patternProperties").All() {
@@ -138,7 +144,7 @@ func (w *writer) members(v *schema.View, direction schema.Direction) (label stri
 		return choiceLabel(choices[0]), variants(choices[0])
 	}
 	for _, choice := range choices {
-		fields = append(fields, &field{name: "And also", choice: &choice})
+		fields = append(fields, &field{subject: subject{name: "Further fields"}, choice: &choice})
 	}
 	return "Properties", fields
 }
@@ -146,7 +152,7 @@ func (w *writer) members(v *schema.View, direction schema.Direction) (label stri
 // isPlain reports whether the name of a schema's type says all about it.
 func (w *writer) isPlain(v *schema.View) bool {
 	inner, _ := element(v)
-	return v.Get("description") == nil && w.facts(v, nil) == "" && inner.Choices() == nil && inner.Properties(schema.Either) == nil &&
+	return v.Get("description") == nil && facts(v, nil, 1) == "" && inner.Choices() == nil && inner.Properties(schema.Either) == nil &&
 		cmp.Or(inner.Get("additionalProperties").First(), inner.Get("patternProperties"), inner.Get("prefixItems")) == nil
 }
 
@@ -165,7 +171,7 @@ func choiceLabel(choice schema.Choice) string {
 func variants(choice schema.Choice) []*field {
 	fields := make([]*field, len(choice.Variants))
 	for i, v := range choice.Variants {
-		fields[i] = &field{view: v.View}
+		fields[i] = &field{subject: subject{view: v.View}}
 		if v.Tags != nil {
 			fields[i].note = "when " + mdtext.Code(choice.Discriminator) + " is " + codeList(v.Tags, " or ")
 		}
@@ -178,6 +184,9 @@ func (w *writer) fieldText(f *field) string {
 	if f.choice != nil {
 		return f.name
 	}
+	if text, ok := w.fieldTexts.Load(f.subject); ok {
+		return text.(string)
+	}
 	title := ""
 	if f.name == "" && f.view.Name == "" && f.view.Get("title").String() != "" {
 		title = mdtext.Escape(f.view.Get("title").Text) + ":"
@@ -186,10 +195,11 @@ func (w *writer) fieldText(f *field) string {
 	text := words(f.name, title, w.typeName(f.view, 0), f.note, when(f.required, "**required**"), flags(f.view, f.holder))
 	for _, block := range []string{
 		w.describe(cmp.Or(f.holder.Get("description"), f.view.Get("description"), inner.Get("description")), 0),
-		w.facts(f.view, f.holder),
+		facts(f.view, f.holder, repeatedEnum),
 	} {
 		text += when(block != "", "\n\n") + block
 	}
+	w.fieldTexts.Store(f.subject, text)
 	return text
 }
 
@@ -222,8 +232,8 @@ func (w *writer) list(fields []*field, indent string) {
 
 // value writes the description, the limits and the fields of a whole body or named schema.
 func (w *writer) value(v *schema.View, direction schema.Direction, budget int) (left int) {
-	w.block(w.facts(v, nil))
-	root := &field{name: "the body above", view: v, required: true}
+	w.block(facts(v, nil, math.MaxInt))
+	root := &field{subject: subject{name: "the body above", view: v, required: true}}
 	left = w.expand([]*field{root}, direction, budget)
 	if root.children != nil && root.label != "Properties" {
 		w.block(mdtext.Escape(root.label) + ":")

@@ -13,7 +13,10 @@ import (
 	"sitegen/internal/mdtext"
 )
 
-const maxTitle = 90
+const (
+	maxTitle       = 90
+	maxMadeExample = 6000 // a longer one says less than the list of fields
+)
 
 // titleOf returns an operation's title, and its summary where that is too long to be one.
 func (g *generator) titleOf(op *spec.Operation) (title string, summary *spec.Node) {
@@ -80,10 +83,10 @@ func (w *writer) parameters(op *spec.Operation, heading string) int {
 
 // parameter returns the field of a parameter or a header.
 func (w *writer) parameter(name string, n *spec.Node) *field {
-	return &field{
-		name: codeList([]string{name}, ""), view: w.schemas.View(spec.SchemaOf(n)), holder: n,
+	return &field{subject: subject{
+		name: code(name), view: w.schemas.View(spec.SchemaOf(n)), holder: n,
 		required: n.Get("required").True() || n.Str("in") == "path",
-	}
+	}}
 }
 
 func (w *writer) requestBody(op *spec.Operation, heading string, budget int) {
@@ -145,7 +148,7 @@ func (w *writer) examples(media spec.Entry, view *schema.View, direction schema.
 	var samples []sample
 	for _, e := range examples {
 		text, language := call.Text(media.Key, view, e.Value)
-		if text != "" && (!invented || e.Value.Entries != nil) && !slices.ContainsFunc(samples, func(s sample) bool { return s.code == text }) {
+		if text != "" && (!invented || e.Value.Entries != nil && len(text) <= maxMadeExample) && !slices.ContainsFunc(samples, func(s sample) bool { return s.code == text }) {
 			samples = append(samples, sample{e.Key, language, text})
 		}
 	}
@@ -161,8 +164,8 @@ func (w *writer) responses(op *spec.Operation) {
 		if strings.HasPrefix(e.Key, "x-") {
 			continue
 		}
-		code, _ := strconv.Atoi(e.Key)
-		reason := http.StatusText(code)
+		status, _ := strconv.Atoi(e.Key)
+		reason := http.StatusText(status)
 		w.block(when(first, "## Responses"), "### "+mdtext.Escape(words(cmp.Or(when(e.Key == "default", "Any other status"), e.Key), reason)))
 		if !strings.EqualFold(strings.TrimSuffix(oneLine(e.Value.Str("description")), "."), reason) {
 			w.block(w.describe(e.Value.Get("description"), 0))

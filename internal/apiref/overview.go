@@ -57,7 +57,7 @@ func (w *writer) servers(servers *spec.Node) {
 		for _, variable := range e.Value.Get("variables").All() {
 			values := variable.Value.Get("enum").Strings()
 			lines = append(lines, "  - "+words(mdtext.Code(variable.Key)+":", mdtext.Escape(variable.Value.Str("description")),
-				when(values != nil, "One of "+codeList(values, ", ")+"."), "Default: "+codeList([]string{variable.Value.Str("default")}, "")+"."))
+				when(values != nil, "One of "+codeList(values, ", ")+"."), "Default: "+code(variable.Value.Str("default"))+"."))
 		}
 	}
 	w.block(when(lines != nil, "## Servers"), strings.Join(lines, "\n"))

@@ -195,10 +195,13 @@ func (w *writer) table(header []string, rows [][]string) {
 	w.block(strings.Join(lines, "|\n") + "|")
 }
 
+// code returns a name as code, even an empty one.
+func code(name string) string { return cmp.Or(mdtext.Code(name), "`\"\"`") }
+
 func codeList(texts []string, separator string) string {
 	codes := make([]string, len(texts))
 	for i, text := range texts {
-		codes[i] = mdtext.Code(cmp.Or(oneLine(text), `""`))
+		codes[i] = code(text)
 	}
 	return strings.Join(codes, separator)
 }

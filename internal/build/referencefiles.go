@@ -8,19 +8,18 @@ import (
 	"slices"
 
 	"sitegen/internal/apiref"
+	"sitegen/internal/negotiate"
 	"sitegen/internal/output"
 	"sitegen/internal/site"
 	"sitegen/measure"
 )
-
-const catalogPath = ".well-known/api-catalog"
 
 func (l *loadedSpec) bundlePath() string { return path.Join(l.folder, apiref.SpecFile) }
 
 // paths names the files that the reference's pages may link to.
 func (ref *reference) paths() (paths []string) {
 	for _, loaded := range ref.specs {
-		paths = append(paths, loaded.bundlePath(), catalogPath)
+		paths = append(paths, loaded.bundlePath(), negotiate.APICatalog)
 	}
 	return paths
 }
@@ -43,7 +42,7 @@ func (ref *reference) files(s *site.Site) []output.File {
 	if len(ref.specs) == 0 {
 		return nil
 	}
-	files := []output.File{{Path: catalogPath, Write: func(w io.Writer) error { return ref.writeCatalog(w, s) }}}
+	files := []output.File{{Path: negotiate.APICatalog, Write: func(w io.Writer) error { return ref.writeCatalog(w, s) }}}
 	css, js := apiref.Assets()
 	for _, asset := range []apiref.Asset{css, js} {
 		files = append(files, output.File{Path: asset.Path, Write: func(w io.Writer) error {

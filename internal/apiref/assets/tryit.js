@@ -60,7 +60,7 @@ export function open(fold) {
     if (credential.in === "cookie") continue;
     const basic = credential.in === "basic";
     const placeholder = basic ? "user:password" : "";
-    const control = add(credential.name, `${credential.prefix ?? ""}credential, not stored`, element("input", { className: "secret", placeholder }));
+    const control = add(credential.name, `${credential.prefix ?? ""}credential, not stored`, element("input", { className: "masked", placeholder }));
     steps.push((draft) => {
       const typed = control.value.trim();
       const value = basic ? btoa(String.fromCharCode(...new TextEncoder().encode(typed))) : typed;

@@ -1,6 +1,7 @@
 package conform
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -22,7 +23,8 @@ type Checker struct {
 
 // NewChecker returns a checker, which compiles each schema when an answer first needs it.
 func NewChecker(s *spec.Spec, schemas *schema.Reader) *Checker {
-	c := &Checker{compiler: jsonschema.NewCompiler(), dialect: &dialect{spec: s, schemas: schemas, numbers: map[*spec.Node]int{}}}
+	c := &Checker{compiler: jsonschema.NewCompiler()}
+	c.dialect = &dialect{spec: s, schemas: schemas, numbers: map[*spec.Node]int{}, wholes: map[*spec.Node]*spec.Node{}}
 	c.compiler.DefaultDraft(jsonschema.Draft2020)
 	c.compiler.AssertFormat()
 	c.compiler.UseLoader(c.dialect)
@@ -41,6 +43,7 @@ type dialect struct {
 	schemas *schema.Reader
 	nodes   []*spec.Node
 	numbers map[*spec.Node]int
+	wholes  map[*spec.Node]*spec.Node // the schema that a member of an allOf is part of
 }
 
 func (d *dialect) address(n *spec.Node) string {
@@ -83,7 +86,8 @@ func (d *dialect) convert(n *spec.Node) any {
 		out["anyOf"] = variants
 		delete(out, "oneOf")
 	}
-	if n.Own("nullable").True() || slices.ContainsFunc(n.Own("allOf").All(), func(e spec.Entry) bool { return e.Value.Own("nullable").True() && e.Value.Own("type") == nil }) {
+	onlyNullable := func(e spec.Entry) bool { return e.Value.Own("nullable").True() && e.Value.Own("type") == nil }
+	if n.Own("nullable").True() || slices.ContainsFunc(n.Own("allOf").All(), onlyNullable) {
 		return map[string]any{"if": map[string]any{"type": "null"}, "else": out}
 	}
 	return out
@@ -101,6 +105,9 @@ func (d *dialect) keyword(n *spec.Node, key string, value *spec.Node) any {
 	case "allOf", "anyOf", "oneOf", "prefixItems":
 		var members []any
 		for _, e := range value.Entries {
+			if key == "allOf" {
+				d.wholes[e.Value] = cmp.Or(d.wholes[n], n)
+			}
 			members = append(members, d.convert(e.Value))
 		}
 		return list(members)
@@ -148,7 +155,7 @@ func (d *dialect) required(n, names *spec.Node) any {
 		return nil
 	}
 	writeOnly := map[string]bool{}
-	for _, p := range d.schemas.View(n).Properties(schema.Either) {
+	for _, p := range d.schemas.View(cmp.Or(d.wholes[n], n)).Properties(schema.Either) {
 		writeOnly[p.Key] = p.Get("writeOnly").True()
 	}
 	return list(slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(names.Strings()))), func(name string) bool { return writeOnly[name] }))

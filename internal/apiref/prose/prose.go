@@ -5,10 +5,12 @@
 package prose
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/microcosm-cc/bluemonday"
 	"github.com/yuin/goldmark/v2/ast"
@@ -20,6 +22,9 @@ import (
 )
 
 const maxDepth = 16 // of quotes and lists; what is deeper is kept as text
+
+// wordJoiner shows as nothing, and keeps what follows it from opening a block.
+const wordJoiner = "&#8288;"
 
 // A Cleaner rewrites descriptions. It is safe for concurrent use.
 type Cleaner struct {
@@ -141,11 +146,7 @@ func (w *writer) block(n ast.Node, depth int) string {
 	case *ast.ThematicBreak:
 		return "***"
 	case *ast.Blockquote:
-		text := w.blocks(n, "\n\n", depth+1)
-		if kind, rest, ok := strings.Cut(text, `\]`); ok && isAlert(kind) {
-			text = kind[1:] + "]\n" + paragraph(strings.TrimSpace(rest))
-		}
-		return Indent(text, "> ", "> ")
+		return Indent(alert(w.blocks(n, "\n\n", depth+1)), "> ", "> ")
 	case *ast.List:
 		return w.list(n, depth)
 	case *gfm.Table:
@@ -154,8 +155,18 @@ func (w *writer) block(n ast.Node, depth int) string {
 	return ""
 }
 
-func isAlert(start string) bool {
-	return !strings.Contains(start, " ") && isAmong(start, ` \[!NOTE \[!TIP \[!IMPORTANT \[!WARNING \[!CAUTION `)
+// alert undoes the escaping of a quote's "[!NOTE]", and gives that its own line again.
+func alert(quote string) string {
+	for _, kind := range []string{"NOTE", "TIP", "IMPORTANT", "WARNING", "CAUTION"} {
+		if rest, ok := strings.CutPrefix(quote, `\[!`+kind+`\]`); ok {
+			rest = strings.TrimLeft(rest, " ")
+			if first, _ := utf8.DecodeRuneInString(rest); rest != "" && !unicode.IsLetter(first) && !strings.ContainsRune("\n*[`", first) {
+				rest = wordJoiner + rest
+			}
+			return "[!" + kind + "]\n" + rest
+		}
+	}
+	return quote
 }
 
 // Language returns a name as a fence's language: one word, and none that the pipeline acts on.
@@ -179,7 +190,7 @@ func paragraph(text string) string {
 		if strings.HasPrefix(line, ":") {
 			lines[i] = `\` + line
 		} else if strings.HasPrefix(line, "~~~") || strings.HasPrefix(line, "<") && opensHTMLBlock(line) {
-			lines[i] = "&#8288;" + line
+			lines[i] = wordJoiner + line
 		}
 	}
 	return strings.Join(lines, "\n")
@@ -196,7 +207,8 @@ func (w *writer) list(list *ast.List, depth int) string {
 		if list.IsOrdered() {
 			marker = strconv.Itoa(min(list.Start+len(items), 999999999)) + ". "
 		}
-		items = append(items, Indent(w.blocks(item, separator, depth+1), marker, strings.Repeat(" ", len(marker))))
+		text := cmp.Or(w.blocks(item, separator, depth+1), wordJoiner) // an empty item can end the list around it
+		items = append(items, Indent(text, marker, strings.Repeat(" ", len(marker))))
 	}
 	return strings.Join(items, separator)
 }

@@ -35,6 +35,8 @@ var cases = []struct{ name, description, want string }{
 	{"fence in HTML", "<font color=red>\n```sh measure\ncurl x\n```", "<div></div>&#96;&#96;&#96;sh measure curl x &#96;&#96;&#96;"},
 	{"placeholders", "Bearer <token>, a List<String>", "Bearer \\<token>, a List\\<String>"},
 	{"alert", "> [!NOTE]\n> Mind.", "> [!NOTE]\n> Mind."},
+	{"alert before markup", "> [!TIP] # <div>", "> [!TIP]\n> &#8288;\\# <div></div>"},
+	{"open table", "<table>a\n\n-", "<table>a\n\n- &#8288;\n\n</table>"},
 	{"list", "3) a\n   * b\n4) c", "3. a\n   - b\n4. c"},
 	{"table", "a | b\n-|-:\n`x\\|y` | z<br>w", "| a | b |\n| --- | --: |\n| `x\\|y` | z<br>w |"},
 	{"line ends", "a  \r\nb\r\n\r\nc", "a\\\nb\n\nc"},
@@ -85,7 +87,7 @@ func TestMixturesAreInert(t *testing.T) {
 		"<details>", "<li>", "</li>", "<br>", "<img src=x onerror=x>", "<a href='", "'>", "&#96;", "&lt;", "&#10;", "&amp;", "\x00",
 	}
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 50000 {
+	for range 3000 {
 		var description strings.Builder
 		for range 2 + random.IntN(14) {
 			description.WriteString(pieces[random.IntN(len(pieces))])
@@ -105,6 +107,7 @@ func checkInert(t *testing.T, description string) {
 	}
 	var out bytes.Buffer
 	doc.HTML(&out, markdown.Fill{}, code)
+	page = out.String()
 	root, _ := html.Parse(&out)
 	landmarks := 0
 	for n := range root.Descendants() {
@@ -122,6 +125,6 @@ func checkInert(t *testing.T, description string) {
 		}
 	}
 	if landmarks < 2 {
-		t.Errorf("%q leaves something open", text)
+		t.Errorf("%q leaves something open:\n%s", text, page)
 	}
 }

@@ -35,7 +35,15 @@ func (v *View) Required() (names []string) {
 }
 
 // Properties returns an object's properties in the spec's order, without those that do not travel that way.
-func (v *View) Properties(direction Direction) (properties []Property) {
+func (v *View) Properties(direction Direction) []Property {
+	if direction == Either {
+		return v.properties()
+	}
+	flag := [...]string{Request: "readOnly", Response: "writeOnly"}[direction]
+	return slices.DeleteFunc(slices.Clone(v.properties()), func(p Property) bool { return p.Get(flag).True() })
+}
+
+func (v *View) mergeProperties() (properties []Property) {
 	var keys []string
 	nodes, required := map[string][]*spec.Node{}, map[string]bool{}
 	for _, source := range v.sources {
@@ -50,11 +58,7 @@ func (v *View) Properties(direction Direction) (properties []Property) {
 		required[name] = true
 	}
 	for _, key := range keys {
-		view := v.reader.View(nodes[key]...)
-		if direction == Request && view.Get("readOnly").True() || direction == Response && view.Get("writeOnly").True() {
-			continue
-		}
-		properties = append(properties, Property{view, key, required[key] || nodes[key][0].Own("required").True()})
+		properties = append(properties, Property{v.reader.View(nodes[key]...), key, required[key] || nodes[key][0].Own("required").True()})
 	}
 	return properties
 }

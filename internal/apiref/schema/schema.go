@@ -26,9 +26,10 @@ type View struct {
 	Core     *spec.Node // the same for all the views that have the same fields
 	Nullable bool
 
-	reader  *Reader
-	parts   []*spec.Node // the first to have a key decides
-	sources []*spec.Node // their "properties", in the spec's order
+	reader     *Reader
+	parts      []*spec.Node // the first to have a key decides
+	sources    []*spec.Node // their "properties", in the spec's order
+	properties func() []Property
 }
 
 // View returns the view of a schema, or of several that describe one value. Nil allows anything.
@@ -37,6 +38,7 @@ func (r *Reader) View(nodes ...*spec.Node) *View {
 		return view.(*View)
 	}
 	v, seen := &View{reader: r}, map[*spec.Node]bool{nil: true}
+	v.properties = sync.OnceValue(v.mergeProperties)
 	for _, n := range nodes {
 		v.parts = append(v.gather(n, seen), v.parts...)
 		if v.Core == nil || isShaped(n) {

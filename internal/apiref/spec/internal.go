@@ -8,6 +8,16 @@ func isInternal(e Entry) bool {
 	return e.Value != nil && e.Value.role != literal && e.Value.Get(internalKey).True()
 }
 
+// isShell reports whether a schema only wraps internal ones, or is a list of them.
+func isShell(n *Node) bool {
+	inner := slices.Concat(n.Own("allOf").All(), n.Own("anyOf").All(), n.Own("oneOf").All())
+	if items := n.Own("items"); items != nil {
+		inner = append(inner, Entry{Value: items})
+	}
+	return n.Own("properties") == nil && slices.ContainsFunc(inner, isInternal) &&
+		!slices.ContainsFunc(inner, func(e Entry) bool { return !isInternal(e) && e.Value.Str("type") != "null" })
+}
+
 // A pruner removes what is internal from a spec.
 type pruner struct {
 	*Spec
@@ -19,49 +29,40 @@ type pruner struct {
 func (s *pruner) dropInternal() {
 	var nodes []*Node
 	walk(s.Root, map[*Node]bool{}, func(n *Node) bool {
-		nodes = append(nodes, n)
+		if n.role != literal {
+			nodes = append(nodes, n)
+		}
 		return n.role != literal
 	})
 	if !slices.ContainsFunc(nodes, func(n *Node) bool { return n.Own(internalKey).True() }) {
 		return
 	}
 	usedBefore, tagsBefore := s.reachable(nil), s.usedTags()
-	s.markByTag()
-	for _, n := range nodes {
-		for _, e := range n.Own("properties").All() {
-			if isInternal(e) {
-				s.hidden[n] = append(s.hidden[n], e.Key)
-			}
+	s.markOperations(nodes)
+	for _, n := range slices.Backward(nodes) {
+		if n.role == schema && isShell(n) {
+			n.Set(internalKey, boolean(true))
 		}
+	}
+	for _, n := range nodes {
+		s.noteHidden(n)
 	}
 	for _, n := range nodes {
 		s.dropHidden(n)
 	}
 	dropped := map[*Node]bool{}
 	for _, n := range nodes {
-		if n.role == literal {
-			continue
-		}
-		hadOperations := n.role == pathItem && hasOperations(n)
 		n.remove(func(e Entry) bool {
 			if isInternal(e) {
 				walk(e.Value, dropped, func(*Node) bool { return true })
 			}
 			return isInternal(e)
 		})
-		if hadOperations && !hasOperations(n) {
-			n.Set(internalKey, boolean(true))
-		}
 	}
 	for _, n := range nodes {
-		if n.role == many|pathItem {
-			n.remove(isInternal)
-		}
-		for _, list := range []string{"allOf", "anyOf", "oneOf", "required"} {
-			if value := n.Own(list); n.role != literal && value.Is(Array) && len(value.Entries) == 0 {
-				n.take(list)
-			}
-		}
+		n.remove(func(e Entry) bool {
+			return e.Value.Is(Array) && len(e.Value.Entries) == 0 && slices.Contains([]string{"allOf", "anyOf", "oneOf", "required"}, e.Key)
+		})
 	}
 	// A component that nothing ever used is the author's to publish, and so is what it uses.
 	used := s.reachable(func(n *Node) bool { return !usedBefore[n] && !dropped[n] })
@@ -75,21 +76,42 @@ func (s *pruner) dropInternal() {
 	}
 }
 
-func hasOperations(item *Node) bool {
-	return slices.ContainsFunc(item.Entries, func(e Entry) bool { return IsMethod(e.Key) })
-}
-
-// markByTag takes internal tags off operations, and marks one that had no other.
-func (s *pruner) markByTag() {
-	internal := map[string]bool{}
+// markOperations takes internal tags and ways to sign in off operations. It marks an operation that
+// had no other tag, a path that has no other operation, and a link to an internal one.
+func (s *pruner) markOperations(nodes []*Node) {
+	internalTags, internalIDs, public := map[string]bool{}, map[string]bool{}, map[*Node]bool{}
 	for _, e := range s.Root.Own("tags").All() {
-		internal[e.Value.Str("name")] = isInternal(e)
+		internalTags[e.Value.Str("name")] = isInternal(e)
 	}
-	for _, op := range operations(s.Root) {
+	schemes := s.Root.Own("components").Own("securitySchemes")
+	needsInternal := func(requirement Entry) bool {
+		return slices.ContainsFunc(requirement.Value.Entries, func(e Entry) bool { return schemes.Own(e.Key).Get(internalKey).True() })
+	}
+	ops := operations(s.Root)
+	for _, op := range ops {
 		if tags := op.Own("tags"); len(tags.All()) > 0 {
-			if tags.remove(func(e Entry) bool { return internal[e.Value.Text] }); len(tags.Entries) == 0 {
+			if tags.remove(func(e Entry) bool { return internalTags[e.Value.Text] }); len(tags.Entries) == 0 {
 				op.Set(internalKey, boolean(true))
 			}
+		}
+		// With no requirement left, the operation would seem open to all.
+		if slices.ContainsFunc(op.Security.All(), func(e Entry) bool { return !needsInternal(e) }) {
+			op.Security.remove(needsInternal)
+		}
+		if op.Get(internalKey).True() || op.Item.Get(internalKey).True() {
+			internalIDs[op.Str("operationId")] = op.Str("operationId") != ""
+		} else {
+			public[op.Item] = true
+		}
+	}
+	for _, op := range ops {
+		if !public[op.Item] {
+			op.Item.Set(internalKey, boolean(true))
+		}
+	}
+	for _, n := range nodes {
+		if n.role == link && internalIDs[n.Str("operationId")] {
+			n.Set(internalKey, boolean(true))
 		}
 	}
 }
@@ -119,9 +141,25 @@ func (s *pruner) reachable(keep func(*Node) bool) map[*Node]bool {
 	return seen
 }
 
+// noteHidden records the properties that a schema is about to lose, inherited ones too.
+func (s *pruner) noteHidden(n *Node) {
+	for _, e := range n.Own("properties").All() {
+		if isInternal(e) {
+			s.hidden[n] = append(s.hidden[n], e.Key)
+		}
+	}
+	for _, member := range n.Own("allOf").All() {
+		if isInternal(member) {
+			for _, e := range member.Value.Get("properties").All() {
+				s.hidden[n] = append(s.hidden[n], e.Key)
+			}
+		}
+	}
+}
+
 // dropHidden takes hidden properties out of the required list and the examples that n holds.
 func (s *pruner) dropHidden(n *Node) {
-	if len(s.hidden) == 0 || n.role == literal {
+	if len(s.hidden) == 0 {
 		return
 	}
 	shape := n
