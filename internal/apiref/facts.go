@@ -28,7 +28,8 @@ func (w *writer) typeName(v *schema.View, depth int) string {
 	}
 	// What is more than an object or a choice among schemas says so.
 	shape := w.shape(v, 1)
-	return link + when(shape != "object" && (v.Choices() == nil || !strings.Contains(shape, "](") && !strings.HasSuffix(shape, "variants")), " ("+shape+")")
+	isChoice := v.Choices() != nil && (strings.Contains(shape, "](") || strings.HasSuffix(shape, "variants"))
+	return link + when(shape != "object" && !isChoice, ", "+shape)
 }
 
 // shape is typeName without the schema's own name.
@@ -55,7 +56,8 @@ func (w *writer) shape(v *schema.View, depth int) string {
 			types[i] = mdtext.Escape(name)
 		}
 	}
-	return strings.Join(types, " or ") + when(v.Get("format").String() != "", " ("+mdtext.Escape(v.Get("format").String())+")")
+	format := mdtext.Escape(v.Get("format").String())
+	return strings.Join(types, " or ") + when(format != "", " ("+format+")")
 }
 
 func (w *writer) innerName(v *schema.View, depth int) string {
@@ -123,7 +125,7 @@ func limits(v *schema.View, most int) string {
 	add("Keys match", mdtext.Code(v.Get("propertyNames").Str("pattern")))
 	add("Encoding:", mdtext.Code(v.Get("contentEncoding").String()))
 	add("Content:", mdtext.Code(v.Get("contentMediaType").String()))
-	add("Has", codeList(undescribed(v), ", "))
+	add("Requires", codeList(undescribed(v), ", "))
 	for _, e := range v.Get("dependentRequired").All() {
 		add(mdtext.Code(e.Key)+" needs", codeList(e.Value.Strings(), ", "))
 	}
@@ -138,7 +140,7 @@ func undescribed(v *schema.View) []string {
 	if names == nil {
 		return nil
 	}
-	described := map[string]bool{}
+	described := map[string]bool{v.Get("discriminator").Str("propertyName"): true}
 	for _, p := range v.Properties(schema.Either) {
 		described[p.Key] = true
 	}

@@ -118,9 +118,15 @@ func writeXML(out *strings.Builder, view *schema.View, name string, value *spec.
 
 func form(view *schema.View, value, encoding *spec.Node, multipart bool) (fields, others []Pair) {
 	files := map[string]bool{}
-	for _, p := range view.Properties(schema.Request) {
-		files[p.Key] = multipart && isFile(p.View)
-		if value.Own(p.Key) == nil {
+	properties := view.Properties(schema.Request)
+	for _, choice := range view.Choices() {
+		for _, variant := range choice.Variants {
+			properties = append(properties, variant.Properties(schema.Request)...)
+		}
+	}
+	for _, p := range properties {
+		_, again := files[p.Key]
+		if files[p.Key] = multipart && isFile(p.View); !again && value.Own(p.Key) == nil {
 			others = append(others, Pair{Name: p.Key, File: files[p.Key]})
 		}
 	}

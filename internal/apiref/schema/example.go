@@ -42,6 +42,7 @@ func (v *View) Make(name string, direction Direction) *spec.Node {
 type maker struct {
 	direction Direction
 	around    []*spec.Node
+	depth     int // of objects
 	made      int
 }
 
@@ -121,8 +122,12 @@ func (m *maker) array(v *View, name string) *spec.Node {
 func (m *maker) object(v *View) *spec.Node {
 	value, properties := &spec.Node{Kind: spec.Object}, v.Properties(m.direction)
 	brief := m.direction == Request && slices.ContainsFunc(properties, func(p Property) bool { return p.Required })
+	// The optional parts of a request are kept shallow, since it is there to be sent.
+	brief = brief || m.depth >= [...]int{Either: 4, Request: 2, Response: 4}[m.direction]
+	m.depth++
+	defer func() { m.depth-- }()
 	for _, p := range properties {
-		optional := !brief && m.made < exampleValues && len(m.around) < 6 && !m.isAround(p.View) && !p.Get("deprecated").True() && !p.Never()
+		optional := !brief && m.made < exampleValues && !m.isAround(p.View) && !p.Get("deprecated").True() && !p.Never()
 		if p.Required || optional {
 			value.Entries = append(value.Entries, spec.Entry{Key: p.Key, Value: m.value(p.View, p.Key)})
 		}
