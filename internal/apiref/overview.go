@@ -37,17 +37,21 @@ func (g *generator) overviewPage() Page {
 	w.block(when(rows != nil, "## Operations"))
 	w.table([]string{"Group", "About", "Operations"}, rows)
 	w.block(when(len(g.schemaPages) > 0, "The types that they share are under "+w.link("Schemas", schemasFolder+"/index.md")+"."))
+	w.about(info)
+	return w.done()
+}
 
+func (w *writer) about(info *spec.Node) {
 	contact, license := info.Get("contact"), info.Get("license")
+	site, email := contact.Str("url"), contact.Str("email")
 	about := slices.DeleteFunc([]string{
-		when(contact.Str("url")+contact.Str("email") != "", "- Contact: "+words(
-			when(contact.Str("url") != "", outsideLink(cmp.Or(contact.Str("name"), contact.Str("url")), contact.Str("url"))),
-			when(contact.Str("email") != "", outsideLink(contact.Str("email"), "mailto:"+contact.Str("email"))))),
+		when(site+email != "", "- Contact: "+words(
+			when(site != "", outsideLink(cmp.Or(contact.Str("name"), site), site)), when(site != "" && email != "", "or"),
+			when(email != "", outsideLink(email, "mailto:"+email)))),
 		when(license.Str("name") != "", "- License: "+outsideLink(license.Str("name"), license.Str("url"))),
 		when(info.Str("termsOfService") != "", "- Terms of service: "+outsideLink(info.Str("termsOfService"), info.Str("termsOfService"))),
 	}, func(line string) bool { return line == "" })
 	w.block(when(len(about) > 0, "## About"), strings.Join(about, "\n"))
-	return w.done()
 }
 
 func (w *writer) servers(servers *spec.Node) {

@@ -13,6 +13,7 @@ import (
 const (
 	exampleValues = 60   // past this many, an example gets only what is required
 	exampleLimit  = 1000 // and past this many, nothing
+	exampleDepth  = 12
 )
 
 // Example returns the example that the spec gives for the whole schema, or nil.
@@ -54,7 +55,7 @@ func (m *maker) value(v *View, name string) *spec.Node {
 			return given
 		}
 	}
-	if m.made > exampleLimit || m.isAround(v) {
+	if m.made > exampleLimit || m.depth > exampleDepth || m.isAround(v) {
 		if v.Nullable {
 			return &spec.Node{Text: "null"}
 		}

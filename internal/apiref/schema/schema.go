@@ -40,11 +40,12 @@ func (r *Reader) View(nodes ...*spec.Node) *View {
 	v, seen := &View{reader: r}, map[*spec.Node]bool{nil: true}
 	v.properties = sync.OnceValue(v.mergeProperties)
 	for _, n := range nodes {
-		v.parts = append(v.gather(n, seen), v.parts...)
+		v.gather(n, seen)
 		if v.Core == nil || isShaped(n) {
 			v.Core = n
 		}
 	}
+	slices.Reverse(v.parts)
 	v.Nullable = v.Nullable || v.Get("nullable").True() || slices.Contains(v.Get("type").Strings(), "null")
 	for n, steps := v.Core, 0; n != nil && steps < len(v.parts); n, steps = wrapped(n), steps+1 {
 		v.Name, v.Core = cmp.Or(v.Name, r.spec.Name(n)), n
@@ -55,13 +56,13 @@ func (r *Reader) View(nodes ...*spec.Node) *View {
 	return v
 }
 
-// gather returns n and the schemas merged into it, the later of an allOf before the earlier.
-func (v *View) gather(n *spec.Node, seen map[*spec.Node]bool) []*spec.Node {
+// gather adds the schemas merged into n, and then n.
+func (v *View) gather(n *spec.Node, seen map[*spec.Node]bool) {
 	if seen[n] {
-		return nil
+		return
 	}
 	seen[n] = true
-	inherited := v.gather(n.Target, seen)
+	v.gather(n.Target, seen)
 	for _, e := range n.Entries {
 		var members []*spec.Node
 		switch e.Key {
@@ -76,10 +77,10 @@ func (v *View) gather(n *spec.Node, seen map[*spec.Node]bool) []*spec.Node {
 			}
 		}
 		for _, member := range members {
-			inherited = append(v.gather(member, seen), inherited...)
+			v.gather(member, seen)
 		}
 	}
-	return append([]*spec.Node{n}, inherited...)
+	v.parts = append(v.parts, n)
 }
 
 // alternatives returns the members of a list but for {type: null}.

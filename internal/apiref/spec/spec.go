@@ -85,7 +85,7 @@ func checkSize(root *Node) *diag.Problem {
 	size := 0
 	var count func(n *Node, depth int) *diag.Problem
 	count = func(n *Node, depth int) *diag.Problem {
-		if size += len(n.Text) + 4; size > MaxSize {
+		if size += len(n.Text) + 4 + depth/8; size > MaxSize {
 			return new(tooLarge(n.Pos))
 		}
 		if depth > maxDepth {
