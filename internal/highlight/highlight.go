@@ -25,11 +25,22 @@ type tokeniser func(code string, emit func(chroma.Token) bool)
 
 // A Highlighter remembers lexers. It is safe for concurrent use.
 type Highlighter struct {
-	lexers sync.Map // language → func() tokeniser
+	lexers sync.Map                     // language → func() tokeniser
+	inner  func() *chroma.LexerRegistry // of the lexers that one calls for code within its own, as HTML does
 }
 
 // New returns a highlighter.
-func New() *Highlighter { return &Highlighter{} }
+func New() *Highlighter {
+	h := &Highlighter{}
+	h.inner = sync.OnceValue(func() *chroma.LexerRegistry {
+		registry := chroma.NewLexerRegistry()
+		for _, lexer := range lexers.GlobalLexerRegistry.Lexers {
+			registry.Register(innerLexer{lexer, h})
+		}
+		return registry
+	})
+	return h
+}
 
 // Write appends code as HTML. Marks gives the class of a line by its number from 1.
 func (h *Highlighter) Write(out *bytes.Buffer, lang, code string, marks map[int]string) {
@@ -61,7 +72,7 @@ func (h *Highlighter) lexer(lang string) tokeniser {
 	}
 	find, known := h.lexers.Load(name)
 	if !known {
-		find, _ = h.lexers.LoadOrStore(name, sync.OnceValue(func() tokeniser { return tokeniserOf(findLexer(name)) }))
+		find, _ = h.lexers.LoadOrStore(name, sync.OnceValue(func() tokeniser { return h.tokeniserOf(findLexer(name)) }))
 	}
 	return find.(func() tokeniser)()
 }
@@ -84,11 +95,11 @@ func findLexer(name string) chroma.Lexer {
 	return byExtension[0]
 }
 
-func tokeniserOf(lexer chroma.Lexer) tokeniser {
+func (h *Highlighter) tokeniserOf(lexer chroma.Lexer) tokeniser {
 	if lexer == nil {
 		return nil
 	}
-	if x := index(lexer); x != nil {
+	if x := index(lexer, h.inner); x != nil {
 		return x.tokenise
 	}
 	return unindexed(lexer)
@@ -100,6 +111,30 @@ func unindexed(lexer chroma.Lexer) tokeniser {
 			drain(next, emit)
 		}
 	}
+}
+
+// An innerLexer is one of chroma's that is indexed when another calls it.
+type innerLexer struct {
+	chroma.Lexer
+	highlighter *Highlighter
+}
+
+func (l innerLexer) SetRegistry(*chroma.LexerRegistry) chroma.Lexer { return l }
+
+func (l innerLexer) Tokenise(options *chroma.TokeniseOptions, code string) (chroma.Iterator, error) {
+	tokenise := l.highlighter.lexer(l.Config().Name)
+	if _, ok := l.Lexer.(*chroma.RegexLexer); !ok || tokenise == nil || options == nil {
+		return l.Lexer.Tokenise(options, code)
+	}
+	var tokens []chroma.Token
+	deadline := time.Now().Add(patience)
+	tokenise(code, func(token chroma.Token) bool {
+		if token.Value != "" {
+			tokens = append(tokens, token)
+		}
+		return time.Now().Before(deadline)
+	})
+	return chroma.Literator(tokens...), nil
 }
 
 // lexerName maps the names that docs use to chroma's.

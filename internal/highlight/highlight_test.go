@@ -55,10 +55,10 @@ func TestEveryIndexedLexerAgreesWithChroma(t *testing.T) {
 		t.Skip("it compiles every lexer")
 	}
 	const code = "#!/bin/x\nIF a_1 <= 0x1F THEN print(\"é\\n\", 'b') -- c\n  <p id=a>&lt;</p> /* d */ $v: [1.5e3, true]; // e\n@f def g {\n\tselect * from T\n}\n"
-	count := 0
+	count, inner := 0, New().inner
 	for _, lexer := range lexers.GlobalLexerRegistry.Lexers {
 		// Where the indexed lexer gives up, chroma's own never returns.
-		if x := index(lexer); x != nil && (&writer{out: new(bytes.Buffer)}).tokens(x.tokenise, code) {
+		if x := index(lexer, inner); x != nil && (&writer{out: new(bytes.Buffer)}).tokens(x.tokenise, code) {
 			expectChromasTokens(t, lexer, x, code)
 			count++
 		}
@@ -79,10 +79,10 @@ func TestIndexedLexersAgreeWithChromaOnRealCode(t *testing.T) {
 		}
 		return nil
 	})
-	count := 0
+	count, inner := 0, New().inner
 	for name, codes := range blocks {
 		lexer := lexers.Get(name)
-		if x := index(lexer); x != nil {
+		if x := index(lexer, inner); x != nil {
 			for _, code := range codes {
 				expectChromasTokens(t, lexer, x, code)
 				count++

@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/alecthomas/chroma/v2"
-	"github.com/alecthomas/chroma/v2/lexers"
 	"github.com/dlclark/regexp2/v2"
 	"github.com/dlclark/regexp2/v2/syntax"
 )
@@ -16,6 +15,7 @@ import (
 // a state at every token; this tries only those that the next few characters allow.
 type indexed struct {
 	lexer  *chroma.RegexLexer
+	inner  *chroma.LexerRegistry
 	states map[string]*[2]choice // within a line, and at its start
 }
 
@@ -34,7 +34,7 @@ type choice struct {
 const maxOpening = 3
 
 // index returns nil for a lexer that has Go code of its own, which may look at anything.
-func index(lexer chroma.Lexer) *indexed {
+func index(lexer chroma.Lexer, inner func() *chroma.LexerRegistry) *indexed {
 	regexLexer, ok := lexer.(*chroma.RegexLexer)
 	if !ok {
 		return nil
@@ -56,7 +56,7 @@ func index(lexer chroma.Lexer) *indexed {
 	}
 	for expandInclude(compiled) {
 	}
-	x := &indexed{lexer: regexLexer, states: map[string]*[2]choice{}}
+	x := &indexed{lexer: regexLexer, inner: inner(), states: map[string]*[2]choice{}}
 	for name, state := range compiled {
 		var all []*rule
 		for _, r := range state {
@@ -143,7 +143,7 @@ func (c *choice) narrow(o opening) *choice {
 
 // tokenise follows chroma's own loop. It stops when emit returns false.
 func (x *indexed) tokenise(code string, emit func(chroma.Token) bool) {
-	l := &chroma.LexerState{Lexer: x.lexer, Registry: lexers.GlobalLexerRegistry, Text: []rune(code), Stack: []string{"root"}}
+	l := &chroma.LexerState{Lexer: x.lexer, Registry: x.inner, Text: []rune(code), Stack: []string{"root"}}
 	take := func(runes int) (text string) {
 		size := 0
 		for _, r := range l.Text[l.Pos : l.Pos+runes] {

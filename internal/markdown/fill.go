@@ -34,7 +34,6 @@ func hole(kind holeKind, number int) string {
 
 // fillHoles copies a form to out, and calls fill at each hole.
 func fillHoles(out *bytes.Buffer, form string, fill func(kind holeKind, number int)) {
-	out.Grow(len(form))
 	for {
 		text, rest, found := strings.Cut(form, "\x00")
 		if out.WriteString(text); !found {
@@ -86,7 +85,7 @@ func (d *Document) HTML(out *bytes.Buffer, fill Fill, code *highlight.Highlighte
 
 // Twin returns the page's body as plain Markdown.
 func (d *Document) Twin(fill Fill) Twin {
-	var out bytes.Buffer
+	out := *bytes.NewBuffer(make([]byte, 0, len(d.twin)+64*len(d.Links)))
 	starts := make([]int, len(d.Headings))
 	lineStart := func() int { return bytes.LastIndexByte(out.Bytes(), '\n') + 1 }
 	// A block stands alone on its line, so what is before it is the prefix of its list or quote.
@@ -115,7 +114,7 @@ func (d *Document) Twin(fill Fill) Twin {
 			starts[n] = lineStart()
 		}
 	})
-	return Twin{Text: out.String(), Starts: starts}
+	return Twin{Text: util.BytesToReadOnlyString(out.Bytes()), Starts: starts}
 }
 
 // withoutEmptyBlocks returns the twin's form without the lines of probes and slots that show nothing.
@@ -131,7 +130,7 @@ func (d *Document) withoutEmptyBlocks(fill Fill) string {
 			form.WriteString(hole(kind, n))
 		}
 	})
-	return closeGaps(form.String())
+	return closeGaps(form.Bytes())
 }
 
 func (d *Document) attribute(fill Fill, n int) string {

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/v2/ast"
-	htmlrenderer "github.com/yuin/goldmark/v2/renderer/html"
 )
 
 // escapedID is "{#id}" as MDX has to write it.
@@ -44,9 +43,10 @@ func (p *page) heading(node *ast.Heading, children func()) {
 	p.doc.Headings, p.doc.Sections = append(p.doc.Headings, heading), append(p.doc.Sections, Section{Heading: heading})
 
 	level := strconv.Itoa(node.Level)
-	setAttribute(node, "id", id)
-	p.write("<h", level)
-	p.writeAttributes(node, htmlrenderer.HeadingAttributeFilter)
+	p.write("<h", level, ` id="`, escapeHTML(id), `"`)
+	if class, ok := node.Attribute("class"); ok {
+		p.write(` class="`, escapeHTML(class.Value(nil)), `"`)
+	}
 	p.write(">")
 	if old := p.options.Flavor.slug(text); old != usual && id == usual && old != "" && p.ids[old] == 0 {
 		p.ids[old] = -1 // links from outside still use the anchor that the site's earlier tool gave

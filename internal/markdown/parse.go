@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/extension"
@@ -33,11 +34,19 @@ type Parser struct {
 	options  Options
 	reader   parser.Parser
 	renderer html.Renderer
+	spare    sync.Pool // of *scratch
+}
+
+// scratch is the memory that rendering needs and the document does not keep.
+type scratch struct {
+	bytes.Buffer // the HTML, and then the twin
+	edits        []edit
+	plain        []byte // the text of the current section
 }
 
 // NewParser returns a parser for one site.
 func NewParser(options Options) *Parser {
-	return &Parser{options: options, reader: newReader(), renderer: newRenderer()}
+	return &Parser{options: options, reader: newReader(), renderer: newRenderer(), spare: sync.Pool{New: func() any { return new(scratch) }}}
 }
 
 // newReader lists the syntax. Low numbers go first; goldmark's own run from 100 to 1000.
@@ -102,7 +111,7 @@ func newRenderer() html.Renderer {
 
 // A page is the state of one Parse. It is also the writer that the renderer writes HTML to.
 type page struct {
-	*bytes.Buffer
+	*scratch
 	*Parser
 	in       Input
 	doc      *Document
@@ -124,8 +133,6 @@ type page struct {
 	cuts         []edit // of the line starts within dialect blocks
 
 	// Found while rendering.
-	edits       []edit
-	plain       []byte // the text of the current section
 	ids         map[string]int
 	titled      bool            // whether the title's heading has been looked for
 	definitions map[int]int     // a link's number by the offset of its destination
@@ -148,6 +155,11 @@ func (ps *Parser) Parse(in Input) (*Document, diag.List) {
 	p.expand(hero(meta), body, line)
 	p.doc.Hash = strconv.FormatUint(xxh3.HashSeed(p.src, xxh3.Hash(in.Text)^xxh3.HashString(in.File+string(ps.options.Flavor))), 36)
 
+	p.scratch = ps.spare.Get().(*scratch)
+	defer ps.spare.Put(p.scratch)
+	p.Reset()
+	p.edits, p.plain = p.edits[:0], p.plain[:0]
+
 	context := parser.NewContext()
 	context.Set(pageKey, p)
 	root := ps.reader.Parse(p.src, parser.WithContext(context))
@@ -158,7 +170,6 @@ func (ps *Parser) Parse(in Input) (*Document, diag.List) {
 }
 
 func (p *page) render(root ast.Node) {
-	p.Buffer = bytes.NewBuffer(make([]byte, 0, len(p.src)*3/2))
 	p.doc.Sections = []Section{{}}
 	_ = p.renderer.Render(p, p.src, root) // a page is a writer that cannot fail
 	p.endSection()

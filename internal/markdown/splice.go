@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"bytes"
 	"cmp"
 	"regexp"
 	"slices"
@@ -51,23 +52,22 @@ func linePrefix(container ast.Node) string {
 
 // splice applies the edits to the source. An edit within an earlier one is dropped.
 func (p *page) splice() string {
-	edits := slices.Concat(p.cuts, p.edits)
-	slices.SortStableFunc(edits, func(a, b edit) int {
+	p.edits = slices.Insert(p.edits, 0, p.cuts...)
+	slices.SortStableFunc(p.edits, func(a, b edit) int {
 		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(min(a.end-a.start, 1), min(b.end-b.start, 1)))
 	})
-	var out strings.Builder
-	out.Grow(len(p.src) + 8*len(edits))
+	p.Reset()
 	at := 0
-	for _, e := range edits {
+	for _, e := range p.edits {
 		if e.start < at && e.end <= at {
 			continue
 		}
-		out.Write(p.src[min(at, e.start):e.start])
-		out.WriteString(e.text)
+		p.Write(p.src[min(at, e.start):e.start])
+		p.WriteString(e.text)
 		at = e.end
 	}
-	out.Write(p.src[at:])
-	return closeGaps(out.String())
+	p.Write(p.src[at:])
+	return closeGaps(p.Bytes())
 }
 
 // opensContainer matches a line that a blank line must not, or need not, follow.
@@ -75,33 +75,36 @@ var opensContainer = regexp.MustCompile(`^[ >]*(?:(?:(?:[-*+]|\d+[.)]|\[\^[^\]]+
 
 // closeGaps makes each run of blank lines that holds a soft one a single line, in the outermost
 // container of the run, and drops the blank lines at both ends.
-func closeGaps(text string) string {
+func closeGaps(text []byte) string {
 	var out strings.Builder
 	out.Grow(len(text))
-	var run []string
-	previous, merge := "", false
-	for line := range strings.Lines(text) {
-		marked := strings.Contains(line, soft)
+	depth := func(line []byte) int { return bytes.Count(line, []byte(">")) }
+	var run [][]byte
+	var previous []byte
+	merge := false
+	for line := range bytes.Lines(text) {
+		marked := bytes.IndexByte(line, 0) >= 0 && bytes.Contains(line, []byte(soft))
 		if marked {
-			line = strings.ReplaceAll(line, soft, "")
+			line = bytes.ReplaceAll(line, []byte(soft), nil)
 		}
-		if strings.TrimLeft(line, " \t>\n") == "" {
+		if scanWhile(line, 0, func(c byte) bool { return c == ' ' || c == '\n' || c == '>' || c == '\t' }) == len(line) {
 			run, merge = append(run, line), merge || marked
 			continue
 		}
 		switch {
-		case previous == "":
+		case previous == nil:
 		case merge:
-			outermost := slices.MinFunc(run, func(a, b string) int { return strings.Count(a, ">") - strings.Count(b, ">") })
-			if !opensContainer.MatchString(previous) || strings.Count(outermost, ">") < strings.Count(previous, ">") {
-				out.WriteString(strings.TrimRight(outermost, " \t\n") + "\n")
+			outermost := slices.MinFunc(run, func(a, b []byte) int { return depth(a) - depth(b) })
+			if !opensContainer.Match(previous) || depth(outermost) < depth(previous) {
+				out.Write(bytes.TrimRight(outermost, " \t\n"))
+				out.WriteByte('\n')
 			}
 		default:
 			for _, blank := range run {
-				out.WriteString(blank)
+				out.Write(blank)
 			}
 		}
-		out.WriteString(line)
+		out.Write(line)
 		run, previous, merge = run[:0], line, false
 	}
 	return out.String()

@@ -58,7 +58,12 @@ func (p *page) textOf(node ast.Node) string {
 	return oneLine(string(p.appendText(nil, node, forReading)))
 }
 
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+func oneLine(text string) string {
+	if !strings.Contains(text, "  ") && !strings.ContainsAny(text, "\t\n") {
+		return strings.TrimSpace(text)
+	}
+	return strings.Join(strings.Fields(text), " ")
+}
 
 // addText adds words to the current section.
 func (p *page) addText(text string) { p.plain = append(append(p.plain, text...), '\n') }

@@ -2,6 +2,7 @@
 package mdtext
 
 import (
+	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -89,14 +90,13 @@ func Link(text, address string) string { return "[" + Escape(text) + "](" + Dest
 
 // Destination returns an address in a form that nothing in it can end.
 func Destination(address string) string {
-	const hex = "0123456789ABCDEF"
-	var out strings.Builder
-	for _, c := range []byte(address) {
-		if c <= ' ' || strings.IndexByte("()<>\\|\"`", c) >= 0 {
-			out.Write([]byte{'%', hex[c>>4], hex[c&15]})
-		} else {
-			out.WriteByte(c)
+	var escaped []byte
+	copied := 0
+	for i := range len(address) {
+		switch c := address[i]; {
+		case c <= ' ', c == '(', c == ')', c == '<', c == '>', c == '\\', c == '|', c == '"', c == '`':
+			escaped, copied = fmt.Appendf(escaped, "%s%%%02X", address[copied:i], c), i+1
 		}
 	}
-	return out.String()
+	return string(escaped) + address[copied:]
 }
