@@ -13,7 +13,7 @@ import (
 // mayImport is the direction in which data flows. A package also may import its own sub-packages
 // and the leaves, which know nothing of sites.
 var (
-	leaves    = []string{"diag", "source", "config", "mdtext", "memo", "version"}
+	leaves    = []string{"diag", "source", "config", "mdtext", "memo", "parallel", "version"}
 	mayImport = map[string][]string{
 		"highlight": nil, "wire": nil, "negotiate": nil, "output": nil, "apiref": nil,
 		"markdown":  {"highlight"},

@@ -5,14 +5,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"sitegen/internal/diag"
 	"sitegen/internal/markdown"
+	"sitegen/internal/parallel"
 	"sitegen/internal/site"
 )
 
@@ -23,6 +21,9 @@ func splitSpec(path string) (dir, spec string) {
 	}
 	return path, ""
 }
+
+// clockTick is how far the time stamps of files may lag behind the clock.
+const clockTick = 20 * time.Millisecond
 
 // pageMemory keeps the pages of the last run, so that a preview parses only what was saved.
 type pageMemory struct {
@@ -50,21 +51,14 @@ func (r *run) parse(generated []markdown.Input) {
 		r.pages = pageMemory{flavor: r.layout.Flavor, content: r.layout.Content}
 	}
 	parsed := make([]*parsedPage, len(r.sources))
-	var workers sync.WaitGroup
-	var next atomic.Int64
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < len(parsed); i = int(next.Add(1)) - 1 {
-				r.options.Progress("reading", i+1, len(parsed))
-				if source := r.sources[i]; source.File == "" {
-					parsed[i] = r.parseGenerated(generated[i-len(r.layout.Sources)])
-				} else {
-					parsed[i] = r.parseFile(source)
-				}
-			}
-		})
-	}
-	workers.Wait()
+	parallel.For(len(parsed), func(i int) {
+		r.options.Progress("reading", i+1, len(parsed))
+		if source := r.sources[i]; source.File == "" {
+			parsed[i] = r.parseGenerated(generated[i-len(r.layout.Sources)])
+		} else {
+			parsed[i] = r.parseFile(source)
+		}
+	})
 
 	var problems diag.List
 	r.pages.pages = make(map[string]*parsedPage, len(parsed))
@@ -113,7 +107,7 @@ func (r *run) isCurrent(page *parsedPage) bool {
 		if then == nil || now == nil || !os.SameFile(then, now) || then.Size() != now.Size() || !then.ModTime().Equal(now.ModTime()) {
 			return false
 		}
-		tick := 20 * time.Millisecond
+		tick := clockTick
 		if then.ModTime().Nanosecond() == 0 {
 			tick = 2 * time.Second
 		}

@@ -73,7 +73,7 @@ func (w *watcher) follow(result *Result) error {
 		}
 		info, err := os.Stat(path)
 		w.inputs[path], w.covered[path] = true, err == nil
-		if err == nil && info.ModTime().After(result.started) && info.ModTime().Before(time.Now()) {
+		if err == nil && info.ModTime().After(result.started.Add(-clockTick)) && info.ModTime().Before(time.Now()) {
 			w.due.Reset(settle) // it changed before it was watched
 		}
 		if err != nil || !info.IsDir() {

@@ -38,7 +38,7 @@ func Load(tree *source.Tree, flags Flags) (*Config, diag.List) {
 			problems.Add(unknownKey(&unknown.Errors[i]))
 		}
 	} else if err != nil {
-		return nil, diag.List{TOMLProblem(err, diag.Pos{File: FileName})}
+		return nil, diag.List{TOMLProblem(text, err, diag.Pos{File: FileName})}
 	}
 	c.lines = map[string]int{}
 	for entry := range TOMLEntries(text) {
@@ -50,7 +50,7 @@ func Load(tree *source.Tree, flags Flags) (*Config, diag.List) {
 }
 
 // TOMLProblem words a decoder's error. The TOML text starts on the line after start.
-func TOMLProblem(err error, start diag.Pos) diag.Problem {
+func TOMLProblem(text []byte, err error, start diag.Pos) diag.Problem {
 	msg := strings.TrimPrefix(err.Error(), "toml: ")
 	if decodeErr, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := decodeErr.Position()
@@ -59,7 +59,7 @@ func TOMLProblem(err error, start diag.Pos) diag.Problem {
 	if found, want, ok := strings.Cut(msg, " into struct field "); ok {
 		msg = "wrong type of value: " + strings.TrimPrefix(found, "cannot decode TOML ") + " in place of " + typeWords(want)
 	}
-	return diag.New(diag.Mistake, start, "%s", msg)
+	return diag.New(diag.Mistake, start, "%s", msg).WithHint(diag.Unseen(text))
 }
 
 // typeWords names, for an author, the Go type that a decoder's message ends in.

@@ -117,7 +117,10 @@ func (p *page) openIndented(at cursor) ast.Node {
 		return nil
 	}
 	name := p.text(at.group(match, 2))
-	b, _ := calloutNamed(name)
+	b, known := calloutNamed(name)
+	if next := bytes.TrimLeft(p.src[p.lineEnd(at.end):], "\n>"); !known && !bytes.HasPrefix(next, []byte("  ")) && !bytes.HasPrefix(next, []byte("\t")) {
+		return nil // only an exclamation
+	}
 	switch at.text[0] {
 	case '?':
 		b = &block{construct: details, label: capitalized(name), expanded: at.text[3] == '+'}

@@ -136,6 +136,9 @@ func isInline(t tag) bool {
 
 // openComponent reads a component that starts a line (MDX, Vue, and shortcodes once rewritten).
 func (p *page) openComponent(at cursor) ast.Node {
+	if p.mdx && (string(at.text) == "<>" || string(at.text) == "</>") {
+		return newLeaf(at, at.end, "")
+	}
 	t, ok := scanTag(p.src, at.start)
 	if !ok || p.roleOf(t) != component {
 		return nil

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/yuin/goldmark/v2/util"
+
 	"sitegen/internal/diag"
 )
 
@@ -76,9 +78,37 @@ func (f *file) expandRun(r run) {
 		if match == nil {
 			return
 		}
-		f.directive(i+match[0], r.kind)
+		if r.kind == inProse && f.isIndentedCode(i+match[0]) {
+			f.directive(i+match[0], inFence)
+		} else {
+			f.directive(i+match[0], r.kind)
+		}
 		i += match[1]
 	}
+}
+
+var holdsIndented = regexp.MustCompile(`^(?:[-*+:]\s|\d+[.)]\s|!!!|\?\?\?|===|<|\[\^)`)
+
+// isIndentedCode reports whether a line is indented, after a blank line, under nothing that holds indented lines.
+func (f *file) isIndentedCode(offset int) bool {
+	before, afterBlank := f.text[max(0, offset-4096):offset], false
+	for own := true; !f.mdx; own = false {
+		start := bytes.LastIndexByte(before, '\n') + 1
+		line := before[start:]
+		switch indent, _ := util.IndentWidth(line, 0); {
+		case own && indent < 4:
+			return false
+		case !own && util.IsBlank(line):
+			afterBlank = true
+		case indent == 0:
+			return afterBlank && !holdsIndented.Match(line)
+		}
+		if start == 0 {
+			return offset <= 4096
+		}
+		before = before[:start-1]
+	}
+	return false
 }
 
 // copyTo copies the file's own text up to an offset.

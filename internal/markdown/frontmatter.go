@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"bytes"
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -92,7 +93,7 @@ func (p *page) readYAML(text []byte, start diag.Pos, into settings) {
 		line, _ := strconv.Atoi(append(match, "", "")[1])
 		start.Line += max(line, 1)
 		p.problems.Add(diag.New(diag.Mistake, start, "front matter is not valid YAML: %s", yamlError.ReplaceAllString(err.Error(), "")).
-			WithHint(`put a value in quotes if it holds ": " or starts with a sign such as [, {, *, @ or a backtick`))
+			WithHint(cmp.Or(diag.Unseen(text), `put a value in quotes if it holds ": " or starts with a sign such as [, {, *, @ or a backtick`)))
 		return
 	}
 	if len(root.Content) == 0 {
@@ -100,7 +101,7 @@ func (p *page) readYAML(text []byte, start diag.Pos, into settings) {
 	}
 	if root.Content[0].Kind != yaml.MappingNode {
 		start.Line++
-		p.problems.Add(diag.New(diag.Mistake, start, `front matter must be lines of "key: value"`))
+		p.problems.Add(diag.New(diag.Mistake, start, `front matter must be lines of "key: value"`).WithHint(diag.Unseen(text)))
 		return
 	}
 	p.flatten(root.Content[0], "", start.Line, into)
@@ -137,7 +138,7 @@ func (p *page) flatten(node *yaml.Node, prefix string, startLine int, into setti
 
 func (p *page) readTOML(text []byte, start diag.Pos, into settings) {
 	if err := toml.Unmarshal(text, &struct{}{}); err != nil {
-		problem := config.TOMLProblem(err, start)
+		problem := config.TOMLProblem(text, err, start)
 		problem.Msg = "front matter is not valid TOML: " + problem.Msg
 		p.problems.Add(problem)
 		return

@@ -39,12 +39,12 @@ func (p *page) parseValue(_ ast.Node, line []byte, start int) (ast.Node, int) {
 var iconCode = regexp.MustCompile(`^(?:material|fontawesome|octicons|simple|lucide)-(?:solid-|regular-)?(.*?)(?:-\d+)?$`)
 
 // parseEmoji reads GitHub's :smile: and Material's :material-check:. An icon that is only ornament is dropped.
-func (p *page) parseEmoji(_ ast.Node, line []byte, start int) (ast.Node, int) {
+func (p *page) parseEmoji(parent ast.Node, line []byte, start int) (ast.Node, int) {
 	end := scanWhile(line, 1, func(c byte) bool { return util.IsAlphaNumeric(c) || c == '_' || c == '-' || c == '+' })
 	if end == 1 || end == len(line) || line[end] != ':' || p.followsWord(start) || end+1 < len(line) && util.IsAlphaNumeric(line[end+1]) {
 		return nil, 0
 	}
-	if start > 0 && p.src[start-1] == ':' && p.followsWord(start-1) { // std::thread::
+	if last, ok := parent.LastChild().(*ast.Text); ok && bytes.HasSuffix(last.Value.Bytes(p.src), []byte(":")) && p.followsWord(start-1) { // std::thread::
 		return nil, 0
 	}
 	name, s := string(line[1:end]), snippet{span: span{start, start + end + 1}}

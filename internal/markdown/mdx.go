@@ -7,6 +7,7 @@ import (
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/util"
 
+	"sitegen/internal/diag"
 	"sitegen/internal/mdtext"
 )
 
@@ -24,6 +25,11 @@ func (p *page) openScript(at cursor) ast.Node {
 	case at.text[0] == '{':
 		if end := p.commentEnd(at.start, len(p.src)); end > 0 && bytes.HasPrefix(rest, []byte("{/*")) {
 			if !at.inParagraph() || bytes.Contains(p.src[at.start:end], []byte("\n\n")) {
+				return (&block{}).openForRestOfLine(at, end)
+			}
+		} else if p.mdx && !at.inParagraph() {
+			if end := scanBrackets(p.src, at.start); end > 0 && bytes.Contains(p.src[at.start:end], []byte("=>")) {
+				p.problems.Add(diag.New(diag.Flaw, p.pos(at.start), "this JavaScript is not run, and is left out"))
 				return (&block{}).openForRestOfLine(at, end)
 			}
 		}

@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"sitegen/internal/mdtext"
 )
 
 const (
@@ -17,6 +19,7 @@ const (
 var (
 	shortcodeSyntax   = regexp.MustCompile(`(?s)^\{\{[<%]\s*(/?)\s*([A-Za-z][\w./-]*)(.*?)(/?)\s*[>%]\}\}`)
 	escapedShortcode  = regexp.MustCompile(`(?s)^(\{\{[<%])/\*(.*?)\*/([>%]\}\})`)
+	beforeAddress     = regexp.MustCompile(`(?:\]\(<?|\]:|=["']?)\s*$`)
 	shortcodeArgument = regexp.MustCompile("(?:([\\w-]+)=)?(?:\"((?:[^\"\\\\]|\\\\.)*)\"|`([^`]*)`|(\\S+))")
 )
 
@@ -45,7 +48,12 @@ func (f *file) shortcode(i int, isProse bool) {
 	}
 	switch {
 	case name == "ref" || name == "relref":
-		f.substitute(whole, refMark+url.PathEscape(t.get("_0", "path")))
+		page := t.get("_0", "path")
+		address := refMark + url.PathEscape(page)
+		if !beforeAddress.Match(f.text[max(0, i-20):i]) {
+			address = mdtext.Link(page, address)
+		}
+		f.substitute(whole, address)
 	case name == "highlight":
 		f.substitute(whole, "`````"+t.get("_0"))
 		if end := bytes.Index(f.text[whole.end:], []byte("/highlight")); !closing && end > 0 {

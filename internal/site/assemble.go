@@ -3,11 +3,9 @@ package site
 import (
 	"cmp"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"sitegen/internal/config"
 	"sitegen/internal/diag"
@@ -157,18 +155,4 @@ func (a *assembler) defaultTitle(page *Page) string {
 		return a.site.Title
 	}
 	return naming.Title(path.Base(name))
-}
-
-// sideBySide calls do with each number below n, on every core.
-func sideBySide(n int, do func(i int)) {
-	var next atomic.Int64
-	var group sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
-		group.Go(func() {
-			for i := int(next.Add(1)); i <= n; i = int(next.Add(1)) {
-				do(i - 1)
-			}
-		})
-	}
-	group.Wait()
 }

@@ -9,6 +9,7 @@ import (
 
 	"sitegen/internal/diag"
 	"sitegen/internal/markdown"
+	"sitegen/internal/parallel"
 )
 
 // A destination is where a link leads, before files and twins have their addresses.
@@ -33,7 +34,7 @@ func (a *assembler) resolveLinks() map[*Page][]destination {
 	pages := a.site.Pages
 	r := &resolver{assembler: a, names: sync.OnceValue(a.allNames), byBase: sync.OnceValue(a.pagesByBase)}
 	links, problems := make([][]destination, len(pages)), make([]diag.List, len(pages))
-	sideBySide(len(pages), func(i int) {
+	parallel.For(len(pages), func(i int) {
 		if pages[i].Fallback != nil {
 			return
 		}
@@ -110,8 +111,8 @@ func anchor(doc *markdown.Document, fragment string) (string, bool) {
 // fillTargets writes each destination as the addresses that the outputs use.
 func (a *assembler) fillTargets(links map[*Page][]destination) {
 	pages := a.site.Pages
-	sideBySide(len(pages), func(i int) { pages[i].twin = a.site.URL(pages[i].MarkdownFile) })
-	sideBySide(len(pages), func(i int) {
+	parallel.For(len(pages), func(i int) { pages[i].twin = a.site.URL(pages[i].MarkdownFile) })
+	parallel.For(len(pages), func(i int) {
 		page := pages[i]
 		page.Links = make([]Target, len(page.Doc.Links))
 		for j, to := range links[cmp.Or(page.Fallback, page)] {

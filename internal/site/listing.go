@@ -9,6 +9,7 @@ import (
 
 	"sitegen/internal/markdown"
 	"sitegen/internal/mdtext"
+	"sitegen/internal/parallel"
 )
 
 // A parsedListing lets a folder's page be parsed again only when its text changes.
@@ -40,7 +41,7 @@ func (a *assembler) writeListings(locale *Locale, tree folderTree, rank map[*Pag
 		writeList(&text, items, folder.page, "")
 		texts[i], folder.page.Description = text.String(), cmp.Or(folder.page.Description, summary(items, folder.page))
 	}
-	sideBySide(len(folders), func(i int) {
+	parallel.For(len(folders), func(i int) {
 		page := folders[i].page
 		if last, ok := a.Layout.listings.Load(page.Name); ok && last.(parsedListing).text == texts[i] {
 			page.Doc = last.(parsedListing).doc

@@ -148,7 +148,7 @@ func (r *reader) read(file string) *value {
 	case ".toml":
 		var table any
 		if err := toml.Unmarshal(r.text(file), &table); err != nil {
-			r.problems.Add(config.TOMLProblem(err, pos))
+			r.problems.Add(config.TOMLProblem(r.text(file), err, pos))
 		}
 		return fromTOML(pos, table)
 	case ".json":
