@@ -41,10 +41,10 @@ type Response struct {
 	Remark  string            `json:"remark,omitempty"` // why Body is not all there was: cut, binary, held open
 }
 
-// A Transcript is an exchange as people read it, and a sentence on where and when it was measured.
+// A Transcript is an exchange as people read it, in both forms, and where and when it was measured.
 type Transcript struct {
-	Request, Response string
-	Caption           Caption
+	html, markdown string
+	Caption        Caption
 }
 
 // A Caption says against what some probes were measured, and when.

@@ -55,21 +55,21 @@ func (c *Client) dial(ctx context.Context, network, address string) (net.Conn, e
 }
 
 // proxyFor returns the proxy that a request goes through, or nil, once its host has passed the policy.
-func (c *Client) proxyFor(ctx context.Context, r *Request) (*url.URL, error) {
-	if r.Via != "" || r.URL.Loopback() {
+func (c *Client) proxyFor(ctx context.Context, u URL) (*url.URL, error) {
+	if u.Loopback() {
 		return nil, nil
 	}
-	if err := r.URL.Check(); err != nil || c.proxy == nil {
+	if err := u.Check(); err != nil || c.proxy == nil {
 		return nil, err
 	}
-	via, err := c.proxy(r.URL.HTTP())
+	via, err := c.proxy(u.HTTP())
 	if via == nil {
 		return nil, err
 	}
 	// The proxy resolves the name, and may be alone in being able to. Check what can be seen from here.
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
-	addrs, _ := c.resolver.LookupNetIP(ctx, "ip", r.URL.hostname())
+	addrs, _ := c.resolver.LookupNetIP(ctx, "ip", u.hostname())
 	for _, addr := range addrs {
 		if err := checkAddr(addr); err != nil {
 			return nil, err
@@ -81,11 +81,15 @@ func (c *Client) proxyFor(ctx context.Context, r *Request) (*url.URL, error) {
 // connect returns a connection for the request, and the head to write on it.
 func (c *Client) connect(ctx context.Context, r *Request) (conn net.Conn, head []byte, err error) {
 	head = r.head(r.URL.Target)
-	via, err := c.proxyFor(ctx, r)
+	if r.Via != "" {
+		conn, err = c.dial(ctx, "tcp", r.Via)
+		return conn, head, err
+	}
+	via, err := c.proxyFor(ctx, r.URL)
 	switch {
 	case err != nil:
 	case via == nil:
-		conn, err = c.dial(ctx, "tcp", cmp.Or(r.Via, r.URL.hostPort()))
+		conn, err = c.dial(ctx, "tcp", r.URL.hostPort())
 	case via.Scheme != "http" && via.Scheme != "https":
 		var socks proxy.Dialer
 		if socks, err = proxy.FromURL(via, proxy.Direct); err == nil {
@@ -97,7 +101,7 @@ func (c *Client) connect(ctx context.Context, r *Request) (conn net.Conn, head [
 	default:
 		conn, err = c.tunnel(ctx, via, r.URL.hostPort())
 	}
-	if err == nil && r.URL.Scheme == "https" && r.Via == "" {
+	if err == nil && r.URL.Scheme == "https" {
 		config := r.tlsConfig()
 		config.ServerName, config.NextProtos = r.URL.hostname(), []string{"http/1.1"}
 		conn, err = handshake(ctx, conn, config)

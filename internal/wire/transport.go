@@ -19,7 +19,9 @@ func (c *Client) transport(r *Request) *http.Transport {
 	protocols.SetHTTP2(r.Protocol != HTTP1)
 	protocols.SetUnencryptedHTTP2(r.Protocol == HTTP2Only)
 	return &http.Transport{
-		Proxy: func(sent *http.Request) (*url.URL, error) { return c.proxyFor(sent.Context(), r) },
+		Proxy: func(sent *http.Request) (*url.URL, error) {
+			return c.proxyFor(sent.Context(), URL{Scheme: sent.URL.Scheme, Host: sent.URL.Host})
+		},
 		DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
 			conn, err := c.dial(ctx, network, address)
 			if err != nil {
@@ -56,10 +58,17 @@ func (c *Client) sendHTTP2(ctx context.Context, r *Request) (*Response, error) {
 	return response, nil
 }
 
+// HTTP returns a net/http client that obeys the address policy, and keeps its connections.
+func (c *Client) HTTP() *http.Client {
+	transport := c.transport(&Request{})
+	transport.DisableKeepAlives, transport.MaxIdleConnsPerHost = false, 16
+	return &http.Client{Transport: transport}
+}
+
 // Confined returns a net/http client that obeys the address policy and reaches one origin only.
 // Via is as in a Request.
 func (c *Client) Confined(origin URL, via string) *http.Client {
-	return &http.Client{Transport: confined{origin.Origin(), via, c.transport(&Request{URL: origin, Via: via})}}
+	return &http.Client{Transport: confined{origin.Origin(), via, c.transport(&Request{})}}
 }
 
 type confined struct {

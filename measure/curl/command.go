@@ -184,3 +184,8 @@ func (c *Command) Printed(status int, header wire.Header) (printed string, err e
 		return ""
 	}), err
 }
+
+// Get returns the command that only fetches an address, to be shown as shown.
+func Get(address, shown string) *Command {
+	return &Command{Shown: shown, URL: address, Variables: Symbols(address), Digest: sha256.Sum256([]byte(address))}
+}

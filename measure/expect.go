@@ -1,0 +1,176 @@
+package measure
+
+import (
+	"fmt"
+	"math/big"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"sitegen/internal/diag"
+	"sitegen/measure/curl"
+	"sitegen/measure/jsontext"
+)
+
+// An expectation is a field, and what has to hold for one of its values.
+type expectation struct {
+	field
+	test    string // "is", "contains", "matches", "exists" or "absent"
+	want    string
+	pattern *regexp.Regexp
+}
+
+var statusPattern = regexp.MustCompile(`^[1-5](\d\d|xx)$`)
+
+func newExpectation(text string) (e expectation, err error) {
+	if e.field, text, err = cutField(text, "status", "header", "json", "event", "body"); err != nil {
+		return e, err
+	}
+	switch word, rest := cutWord(text); word {
+	case "exists", "absent":
+		if e.test = word; rest != "" {
+			return e, mistake("", "nothing can follow %q", word)
+		}
+		return e, nil
+	case "contains", "matches", "is":
+		e.test, text = word, rest
+	case "=", "==":
+		e.test, text = "is", rest
+	default:
+		e.test = "is"
+	}
+	switch e.want = unquote(text); {
+	case text == "":
+		return e, mistake("add a value, or contains, matches, exists or absent", "what is expected of the %s is missing", e.field)
+	case e.test == "matches":
+		e.pattern, err = newPattern(text)
+	case e.kind == "status" && (e.test != "is" || !statusPattern.MatchString(e.want)):
+		err = mistake("write it like 200 or 4xx", "%q is not a status", text)
+	}
+	return e, err
+}
+
+// cutField takes "header NAME", "json PATH" or another of the kinds from the start of text.
+func cutField(text string, kinds ...string) (f field, rest string, err error) {
+	kind, rest := cutWord(text)
+	if !slices.Contains(kinds, kind) {
+		return f, "", mistake(suggest(kind, kinds), "%q is not a part of an answer that can stand here", kind)
+	}
+	name := ""
+	if kind == "header" || kind == "json" {
+		name, rest = cutWord(rest)
+	}
+	f, err = newField(kind, name)
+	return f, rest, err
+}
+
+func cutWord(text string) (word, rest string) {
+	return cutOutsideBrackets(strings.TrimSpace(text), " \t")
+}
+
+// cutOutsideBrackets cuts at the first separator that is not inside a JSON path's brackets.
+func cutOutsideBrackets(text, separators string) (before, after string) {
+	depth := 0
+	for i, r := range text {
+		switch {
+		case r == '[':
+			depth++
+		case r == ']':
+			depth--
+		case depth <= 0 && strings.ContainsRune(separators, r):
+			return text[:i], strings.TrimSpace(text[i+1:])
+		}
+	}
+	return text, ""
+}
+
+func suggest(word string, known []string) string {
+	if hint := diag.DidYouMean(word, known); hint != "" {
+		return hint
+	}
+	return "the choices are " + strings.Join(known, ", ")
+}
+
+func unquote(text string) string {
+	switch {
+	case len(text) > 1 && text[0] == '\'' && text[len(text)-1] == '\'':
+		return text[1 : len(text)-1]
+	case strings.HasPrefix(text, `"`):
+		return jsontext.Plain(text)
+	}
+	return text
+}
+
+func newPattern(text string) (*regexp.Regexp, error) {
+	if len(text) > 1 && strings.ContainsAny(text[:1], `'"`) && text[len(text)-1] == text[0] && !strings.Contains(text[1:len(text)-1], text[:1]) {
+		text = text[1 : len(text)-1]
+	}
+	pattern, err := regexp.Compile("(?m)" + text)
+	if err != nil {
+		return nil, mistake("", "the pattern cannot be read: %s", strings.Replace(err.Error(), "(?m)", "", 1))
+	}
+	return pattern, nil
+}
+
+var variable = regexp.MustCompile(`\$(\w+|\{\w+\})`)
+
+// withValues puts in the variables that have a value, and leaves any other $ as it is.
+func withValues(text string, values curl.Values) string {
+	return variable.ReplaceAllStringFunc(text, func(found string) string {
+		if value, known := values[strings.Trim(found, "${}")]; known {
+			return value
+		}
+		return found
+	})
+}
+
+func (e expectation) holds(a *answer, values curl.Values) bool {
+	got, want := e.all(a), withValues(values.Expand(e.want), values)
+	if e.test == "exists" || e.test == "absent" {
+		return (got != nil) == (e.test == "exists")
+	}
+	if e.kind == "body" && got == nil {
+		got = []string{""}
+	}
+	return slices.ContainsFunc(got, func(value string) bool {
+		switch {
+		case e.test == "matches":
+			return e.pattern.MatchString(value)
+		case e.test == "contains":
+			return strings.Contains(value, want) || e.kind == "body" && strings.Contains(string(a.Body), want)
+		case e.kind == "status":
+			return strings.HasPrefix(value, strings.TrimRight(want, "x"))
+		case e.kind == "header":
+			return value == want || e.name == "content-type" && a.Header.MediaType() == want
+		}
+		return value == want || sameJSON(value, want)
+	})
+}
+
+// sameJSON reports whether two texts are one number, object or array, however it is spelled.
+func sameJSON(a, b string) bool {
+	x, validX := jsontext.Decode(a)
+	y, validY := jsontext.Decode(b)
+	if !validX || !validY {
+		return false
+	}
+	m, _, errM := big.ParseFloat(a, 10, 256, big.ToNearestEven)
+	n, _, errN := big.ParseFloat(b, 10, 256, big.ToNearestEven)
+	return reflect.DeepEqual(x, y) || errM == nil && errN == nil && m.Cmp(n) == 0
+}
+
+// broken words the failure. The answer is one whose secrets are hidden.
+func (e expectation) broken(a *answer) string {
+	want := map[string]string{
+		"is": "be " + e.want, "contains": "contain " + e.want, "matches": "match " + e.want, "exists": "exist", "absent": "be absent",
+	}[e.test]
+	got := "it is absent"
+	if value := e.read(a); value != nil {
+		got = "got " + shorten(*value, cellLength)
+	}
+	if e.kind == "status" && e.test == "is" {
+		return fmt.Sprintf("expected status %s, %s", e.want, got)
+	}
+	return fmt.Sprintf("expected %s to %s, %s", e.field, curl.Readable(want), got)
+}

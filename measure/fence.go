@@ -1,0 +1,99 @@
+package measure
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"sitegen/internal/diag"
+	"sitegen/measure/curl"
+)
+
+// A fence is a block of probes with its options read.
+type fence struct {
+	Fence
+	generated bool
+	view      string // "table", "exchange", "body" or "none"
+	columns   []field
+	loop      string   // the variable of "#: for"
+	turns     []string // its values
+	probes    []*probe
+}
+
+// at returns the place of a line of the fence. A generated page has no lines of its own.
+func (f *fence) at(line int) diag.Pos {
+	if f.generated {
+		return f.Pos
+	}
+	return diag.Pos{File: f.File, Line: line}
+}
+
+func (f *fence) readOptions() error {
+	f.view = "table"
+	for option, rest := cutWord(f.Options); option != ""; option, rest = cutWord(rest) {
+		key, value, _ := strings.Cut(option, "=")
+		switch value = unquote(value); key {
+		case "view":
+			if views := []string{"table", "exchange", "body", "none"}; !slices.Contains(views, value) {
+				return mistake(suggest(value, views), "unknown view %q", value)
+			}
+			f.view = value
+		case "columns":
+			if err := f.readColumns(value); err != nil {
+				return err
+			}
+		default:
+			return mistake(suggest(key, []string{"view", "columns"}), "unknown option %q of a measure fence", key)
+		}
+	}
+	if f.columns != nil && f.view != "table" {
+		return mistake("", "view=%s has no columns", f.view)
+	}
+	return nil
+}
+
+func (f *fence) readColumns(list string) error {
+	kinds := []string{"request", "status", "response", "header", "json", "body", "note", "since", "history"}
+	for text := ""; list != "" || f.columns == nil; {
+		text, list = cutOutsideBrackets(list, ",")
+		kind, name, _ := strings.Cut(text, ":")
+		if !slices.Contains(kinds, kind) || name != "" && kind != "header" && kind != "json" {
+			return mistake(suggest(kind, kinds), "unknown column %q", text)
+		}
+		column, err := newField(kind, name)
+		if err != nil {
+			return err
+		}
+		f.columns = append(f.columns, column)
+	}
+	return nil
+}
+
+var loopLine = regexp.MustCompile(`^:\s*for\s+([A-Za-z_]\w*)\s+in\s+(\S.*)$`)
+
+// readLoop finds the fence's "#: for", and reports a directive that has no command to direct.
+func (s *sheet) readLoop(f *fence, script curl.Script) {
+	f.turns = []string{""}
+	read := func(comments []curl.Comment, directs bool) {
+		for _, comment := range comments {
+			verb, _ := cutWord(strings.TrimPrefix(comment.Text, ":"))
+			switch match := loopLine.FindStringSubmatch(comment.Text); {
+			case !isDirective(comment):
+			case match != nil && f.loop == "" && match[1] != siteVariable:
+				f.loop, f.turns = match[1], nil
+				for word := range strings.FieldsSeq(match[2]) {
+					word = withValues(unquote(word), s.constants)
+					f.turns = append(f.turns, withValues(word, curl.Values{siteVariable: curl.Symbol(siteVariable)}))
+				}
+			case verb == "for":
+				s.report(f.at(comment.Line), mistake("write it like #: for P in /a /b", "a fence takes one for, with a variable and its values"))
+			case !directs:
+				s.report(f.at(comment.Line), mistake("put it above its command", "this directive has no command below it"))
+			}
+		}
+	}
+	for _, statement := range script.Statements {
+		read(slices.Concat(statement.Above, statement.Trailing), !statement.IsDefinition())
+	}
+	read(script.Tail, false)
+}

@@ -1,0 +1,245 @@
+package measure
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"sitegen/internal/diag"
+	"sitegen/measure/curl"
+	"sitegen/measure/redact"
+)
+
+// A session is the sending of one page's probes, in order.
+type session struct {
+	*sheet
+	known  curl.Values // $SITE and the values captured so far
+	hidden redact.Set  // the secrets and those values
+}
+
+// A trial is what came of sending one probe.
+type trial struct {
+	entry    *entry    // nil without an answer
+	head     answer    // of the reply, for the checks between probes; its secrets are hidden
+	length   int       // of the reply's body
+	problems diag.List // why the entry is not taken
+	unsteady []difference
+	skipped  bool
+	remote   bool
+	took     time.Duration
+}
+
+func (s *sheet) needsSite() bool {
+	return slices.ContainsFunc(s.probes, func(p *probe) bool { return p.due() && p.usesSite })
+}
+
+// remembers reports whether this process has already measured the probe as it now stands.
+func (s *sheet) remembers(p *probe) bool { return s.answered[p.key].serves(p) }
+
+// addPrerequisites marks the probes without which the chosen ones would get other answers, or none.
+func (s *sheet) addPrerequisites() {
+	if !slices.ContainsFunc(s.probes, func(p *probe) bool { return !p.chosen }) {
+		return
+	}
+	for _, p := range s.probes {
+		if p.chosen && p.mirrored != nil {
+			p.mirrored.needed = true
+		}
+	}
+	later := map[string]bool{} // the origins of later probes that are due
+	for _, p := range slices.Backward(s.probes) {
+		// A write that is known to be refused changes nothing, and one sent earlier by this process has had its effect.
+		refused := s.stored[p.key] != nil && s.stored[p.key].Answer.Status >= 400
+		p.needed = p.needed || !p.request.Safe() && later[p.request.URL.Origin()] && !p.onSite && !refused && !s.remembers(p)
+		if p.due() {
+			later[p.request.URL.Origin()] = true
+			for _, source := range p.sources {
+				source.needed = true
+			}
+		}
+	}
+}
+
+// preflight reports a probe that the grants do not cover, so that the run stops before it sends anything.
+func (s *sheet) preflight(p *probe) {
+	var err error
+	switch {
+	case p.onSite && p.secrets != nil:
+		err = mistake("set it on the page", "$%s has no value, and no secret is sent to $SITE", p.secrets[0])
+	case p.onSite:
+	case p.dynamic():
+		// Its origin is not known yet. The grants are checked again once it is.
+		if i := slices.IndexFunc(p.secrets, func(name string) bool { return s.grant(name) == nil }); i >= 0 {
+			err = mistake("take it from the environment with --secret "+p.secrets[i]+"@ORIGIN", "$%s has no value", p.secrets[i])
+		} else if !p.request.Safe() && s.writable == nil {
+			err = mistake("grant it with --allow-writes", "%s may change something", p.request.Method)
+		}
+	default:
+		way, _ := s.route(p.request.URL, false)
+		err = s.admit(&p.request.Request, way, p.secrets)
+	}
+	if err != nil {
+		s.report(p.Pos, err)
+	}
+}
+
+// measure sends the probes that are due, and takes their answers unless the run is interrupted.
+func (s *sheet) measure(ctx context.Context) {
+	sending := &session{sheet: s, known: curl.Values{}, hidden: s.run.secrets}
+	if s.siteURL != "" {
+		sending.known[siteVariable] = s.siteURL
+	}
+	s.trials = map[*probe]*trial{}
+	for _, p := range s.probes {
+		if !p.due() {
+			continue
+		}
+		start := time.Now()
+		t := sending.try(ctx, p)
+		if ctx.Err() != nil {
+			s.trials = nil
+			return
+		}
+		t.took, s.trials[p] = time.Since(start), t
+		s.Progress(int(s.done.Add(1)), s.total)
+	}
+	s.compareProbes()
+	s.conclude()
+}
+
+func (s *session) valuesFor(p *probe) curl.Values {
+	values := curl.Values{}
+	for _, name := range p.command.Variables {
+		if g := s.grant(name); g != nil && slices.Contains(p.secrets, name) {
+			values[name] = g.value
+		} else {
+			values[name] = s.known[name]
+		}
+	}
+	return values
+}
+
+func (s *session) satisfies(p *probe, r *reply) bool {
+	return !slices.ContainsFunc(p.expects, func(e expectation) bool { return !e.holds(&r.answer, s.known) })
+}
+
+func (s *session) try(ctx context.Context, p *probe) *trial {
+	t := &trial{}
+	fail := func(hidden redact.Set, problem diag.Problem) {
+		problem.Pos, problem.Msg, problem.Hint = p.Pos, p.title()+": "+hidden.Text(problem.Msg), hidden.Text(problem.Hint)
+		t.problems.Add(problem)
+	}
+	if t.skipped = slices.ContainsFunc(p.sources, func(source *probe) bool { return s.known[source.capture] == "" }); t.skipped {
+		delete(s.known, p.capture)
+		return t
+	}
+	r, err := s.fetch(ctx, p)
+	if err != nil {
+		delete(s.known, p.capture)
+		fail(s.hidden, asProblem(err, diag.Outage))
+		return t
+	}
+	expected := maps.Clone(s.known)
+	var broken []string
+	if p.capture != "" {
+		if err := s.capture(p, r); err != nil {
+			broken = append(broken, err.Error())
+		}
+	}
+	safe, hidden := s.hide(p, r)
+	t.entry, t.head, t.length, t.remote = s.settle(p, r, safe), safe, len(r.Body), r.remote
+	t.head.Body = ""
+	for _, e := range p.expects {
+		if !e.holds(&r.answer, expected) {
+			broken = append(broken, e.broken(&safe))
+		}
+	}
+	for _, message := range slices.Concat(broken, s.departures(p, r, &safe)) {
+		fail(hidden, diag.New(diag.Failure, p.Pos, "%s", message))
+	}
+	if t.problems == nil {
+		t.unsteady = s.askAgain(ctx, p, t.entry)
+	}
+	return t
+}
+
+// departures returns what is wrong with an answer apart from its expectations.
+func (s *session) departures(p *probe, r *reply, safe *answer) (messages []string) {
+	if p.command.Fail && r.Status >= 400 && !p.expectsStatus(&r.answer) {
+		messages = append(messages, fmt.Sprintf("curl -f fails on status %d", r.Status))
+	}
+	if _, err := printed(p.command, safe); err != nil && p.capture == "" {
+		messages = append(messages, err.Error())
+	}
+	if p.onSite || p.inspects {
+		return messages
+	}
+	return append(messages, s.Validate(Exchange{
+		Method: r.hop.Method, URL: r.hop.URL.HTTP(), RequestHeader: r.hop.Header.HTTP(), RequestBody: r.hop.Body,
+		Status: r.Status, Header: r.Header.HTTP(), Body: []byte(r.Body),
+		Partial: r.Remark != "" || r.Header.Has("content-encoding") && !r.hop.Decode,
+	})...)
+}
+
+// askAgain sends a safe probe once more if its answer is new or changed, and returns what differs between the two.
+func (s *session) askAgain(ctx context.Context, p *probe, first *entry) []difference {
+	old := s.stored[p.key]
+	if !p.chosen || !p.request.Safe() || p.capture != "" || p.inspects || s.Mode == InMemory || first.Answer.Remark == heldOpen ||
+		old != nil && old.Rules == first.Rules && drift(p, old, first) == nil {
+		return nil
+	}
+	r, err := s.attempt(ctx, p)
+	if err != nil || r.isOutage() {
+		return nil
+	}
+	safe, _ := s.hide(p, r)
+	return drift(p, first, s.settle(p, r, safe))
+}
+
+// capture sets the probe's variable to what its command prints, and hides the value on the whole page.
+func (s *session) capture(p *probe, r *reply) error {
+	delete(s.known, p.capture)
+	value, err := printed(p.command, &r.answer)
+	if value = strings.TrimRight(value, "\n"); err != nil {
+		return err
+	} else if value == "" || value == "null" {
+		return errors.New("there is no value to capture in $" + p.capture)
+	}
+	s.known[p.capture] = value
+	if value == s.siteURL || s.siteURL != "" && strings.HasPrefix(value, s.siteURL+"/") {
+		return nil // an address on $SITE is public
+	}
+	added := redact.Set{}.With("$"+p.capture, strings.Trim(value, `"`))
+	if len(value) < 4 {
+		added = redact.Set{}.WithID("$"+p.capture, value, lastKey(p.command))
+	}
+	s.hidden = slices.Concat(s.hidden, added)
+	for _, earlier := range s.trials {
+		earlier.hide(added)
+	}
+	return nil
+}
+
+// hide takes values that were captured later out of a trial.
+func (t *trial) hide(values redact.Set) {
+	for i := range t.problems {
+		t.problems[i].Msg = values.Text(t.problems[i].Msg)
+	}
+	if t.entry == nil {
+		return
+	}
+	t.head = t.head.rewrite(values.Text)
+	before := t.entry.Answer.Body
+	if t.entry.Answer = t.entry.Answer.rewrite(values.Text); t.entry.Answer.Body != before {
+		t.entry.Answer.Header = mask(t.entry.Answer.Header, varies, "content-length")
+	}
+	for _, value := range t.entry.Values {
+		if value != nil {
+			*value = values.Text(*value)
+		}
+	}
+}
