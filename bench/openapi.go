@@ -17,7 +17,7 @@ func (b *bench) OpenAPI() {
 	redocly := b.redocly()
 	best := fastest(3, build(spec), func() {
 		b.run("env", "REDOCLY_TELEMETRY=off", "REDOCLY_SUPPRESS_UPDATE_NOTICE=true",
-			redocly, "build-docs", spec, "--disableGoogleFont", "--output", filepath.Join(b.dir(), "index.html"))
+			redocly, "build-docs", spec, "--output", filepath.Join(b.dir(), "index.html"))
 	})
 	b.row("reference of OpenAI's spec, 3 MB", milliseconds(best[0]), "redocly build-docs "+milliseconds(best[1]), ratio(best[1], best[0]), "≥ 5")
 

@@ -171,7 +171,7 @@ func TestExampleRequestsRun(t *testing.T) {
 }
 
 // tryIt fills in an operation's form by its labels, sends it, and returns what it shows.
-func tryIt(t *testing.T, tab context.Context, address, typed string) string {
+func tryIt(tab context.Context, t *testing.T, address, typed string) string {
 	t.Helper()
 	if err := chromedp.Do(tab, chromedp.Navigate(address)); err != nil {
 		t.Fatal(err)
@@ -221,7 +221,7 @@ func TestTryIt(t *testing.T) {
 		{"upload/upload", `{Server: "` + open.URL + `"}`, `"name"`},
 		{"upload/upload", `{Server: "` + closed.URL + `"}`, "allow requests from " + docs.URL},
 	} {
-		if shown := tryIt(t, tab, docs.URL+"/"+c[0]+"/", c[1]); !strings.Contains(shown, c[2]) {
+		if shown := tryIt(tab, t, docs.URL+"/"+c[0]+"/", c[1]); !strings.Contains(shown, c[2]) {
 			t.Errorf("%s with %s shows\n%s\nwant %s", c[0], c[1], shown, c[2])
 		}
 	}

@@ -192,13 +192,11 @@ func (w *writer) fieldText(f *field) string {
 		title = mdtext.Escape(f.view.Get("title").Text) + ":"
 	}
 	inner, _ := element(f.view)
-	text := words(f.name, title, w.typeName(f.view, 0), f.note, when(f.required, "**required**"), flags(f.view, f.holder))
-	for _, block := range []string{
+	text := strings.Join(nonEmpty(
+		words(f.name, title, w.typeName(f.view, 0), f.note, when(f.required, "**required**"), flags(f.view, f.holder)),
 		w.describe(cmp.Or(f.holder.Get("description"), f.view.Get("description"), inner.Get("description")), 0),
 		facts(f.view, f.holder, repeatedEnum),
-	} {
-		text += when(block != "", "\n\n") + block
-	}
+	), "\n\n")
 	w.fieldTexts.Store(f.subject, text)
 	return text
 }

@@ -65,7 +65,9 @@ func (g *generator) operationPage(op *spec.Operation, order int) Page {
 // parameters writes a section for each place that parameters go, and returns what is left of the budget.
 func (w *writer) parameters(op *spec.Operation, heading string) int {
 	budget := requestBudget
-	for _, section := range [][2]string{{"path", "Path parameters"}, {"query", "Query parameters"}, {"querystring", "Query string"}, {"header", "Headers"}, {"cookie", "Cookies"}} {
+	for _, section := range [][2]string{
+		{"path", "Path parameters"}, {"query", "Query parameters"}, {"querystring", "Query string"}, {"header", "Headers"}, {"cookie", "Cookies"},
+	} {
 		var fields []*field
 		for _, p := range op.Parameters {
 			if p.Str("in") == section[0] {

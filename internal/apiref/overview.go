@@ -32,7 +32,8 @@ func (g *generator) overviewPage() Page {
 
 	var rows [][]string
 	for _, group := range g.groups {
-		rows = append(rows, []string{w.link(group.title(), group.page()), mdtext.Escape(g.prose.Summary(group.tag.Str("description"))), strconv.Itoa(len(group.operations))})
+		about := mdtext.Escape(g.prose.Summary(group.tag.Str("description")))
+		rows = append(rows, []string{w.link(group.title(), group.page()), about, strconv.Itoa(len(group.operations))})
 	}
 	w.block(when(rows != nil, "## Operations"))
 	w.table([]string{"Group", "About", "Operations"}, rows)
@@ -44,13 +45,13 @@ func (g *generator) overviewPage() Page {
 func (w *writer) about(info *spec.Node) {
 	contact, license := info.Get("contact"), info.Get("license")
 	site, email := contact.Str("url"), contact.Str("email")
-	about := slices.DeleteFunc([]string{
+	about := nonEmpty(
 		when(site+email != "", "- Contact: "+words(
 			when(site != "", outsideLink(cmp.Or(contact.Str("name"), site), site)), when(site != "" && email != "", "or"),
 			when(email != "", outsideLink(email, "mailto:"+email)))),
 		when(license.Str("name") != "", "- License: "+outsideLink(license.Str("name"), license.Str("url"))),
 		when(info.Str("termsOfService") != "", "- Terms of service: "+outsideLink(info.Str("termsOfService"), info.Str("termsOfService"))),
-	}, func(line string) bool { return line == "" })
+	)
 	w.block(when(len(about) > 0, "## About"), strings.Join(about, "\n"))
 }
 

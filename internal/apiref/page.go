@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -206,17 +207,12 @@ func codeList(texts []string, separator string) string {
 	return strings.Join(codes, separator)
 }
 
-// words joins the parts that are not empty.
-func words(parts ...string) string {
-	var out strings.Builder
-	for _, part := range parts {
-		if part != "" && out.Len() > 0 {
-			out.WriteByte(' ')
-		}
-		out.WriteString(part)
-	}
-	return out.String()
+func nonEmpty(parts ...string) []string {
+	return slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 }
+
+// words joins the parts that are not empty.
+func words(parts ...string) string { return strings.Join(nonEmpty(parts...), " ") }
 
 // when returns text if the condition holds.
 func when(condition bool, text string) string {

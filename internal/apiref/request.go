@@ -51,8 +51,9 @@ func (w *writer) exampleRequest(op *spec.Operation) {
 	}
 	w.block("## Example request")
 	w.samples(samples)
+	hostless := strings.HasPrefix(c.URL, unknownOrigin) && !strings.HasPrefix(op.Servers[0], unknownOrigin)
 	w.block(words(when(c.Invented, "Values without an example in the spec are made from their schemas."),
-		when(strings.HasPrefix(c.URL, unknownOrigin) && !strings.HasPrefix(op.Servers[0], unknownOrigin), "The spec names no host: put yours in place of `api.example.com`.")))
+		when(hostless, "The spec names no host: put yours in place of `api.example.com`.")))
 	w.block(w.slot(Slot{Kind: TryIt, HTML: w.tryForm(op, c)}))
 }
 

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"fmt"
 	"html"
 	"net/url"
 	"slices"
@@ -108,7 +109,8 @@ func (ref *reference) withExchanges(slot apiref.Slot, op *spec.Operation, s *sit
 		if m.Note != "" {
 			note = ": " + m.Note
 		}
-		slot.HTML += `<p>From <a href="` + html.EscapeString(s.Href(m.page.Path)) + `">` + html.EscapeString(m.page.Title) + "</a>" + html.EscapeString(note) + "</p>\n" + m.HTML()
+		slot.HTML += fmt.Sprintf("<p>From <a href=\"%s\">%s</a>%s</p>\n%s",
+			html.EscapeString(s.Href(m.page.Path)), html.EscapeString(m.page.Title), html.EscapeString(note), m.HTML())
 		slot.Twin += "\n\nFrom " + mdtext.Link(m.page.Title, s.URL(m.page.MarkdownFile)) + mdtext.Escape(note) + "\n\n" + m.Markdown()
 	}
 	return slot

@@ -15,11 +15,12 @@ const maxShown = 200_000;
 /**
  * @template {keyof HTMLElementTagNameMap} Name
  * @param {Name} name
- * @param {Partial<HTMLElementTagNameMap[Name]>} properties
+ * @param {object} properties
  * @param {(Node | string)[]} children
  */
 function element(name, properties = {}, ...children) {
-  const node = Object.assign(document.createElement(name), properties);
+  const node = document.createElement(name);
+  Object.assign(node, properties);
   node.append(...children);
   return node;
 }

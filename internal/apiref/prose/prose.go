@@ -215,6 +215,7 @@ func (w *writer) list(list *ast.List, depth int) string {
 
 func (w *writer) table(table *gfm.Table) string {
 	var out strings.Builder
+	rules := map[gfm.Alignment]string{gfm.AlignRight: "--:", gfm.AlignCenter: ":-:"}
 	w.inCell = true
 	defer func() { w.inCell = false }()
 	_ = ast.Walk(table, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
@@ -228,7 +229,7 @@ func (w *writer) table(table *gfm.Table) string {
 			out.WriteString("|\n")
 			if first {
 				for head := range cell.Parent().Children() {
-					out.WriteString([...]string{gfm.AlignLeft: "| --- ", gfm.AlignRight: "| --: ", gfm.AlignCenter: "| :-: ", gfm.AlignNone: "| --- "}[head.(*gfm.TableCell).Alignment])
+					out.WriteString("| " + cmp.Or(rules[head.(*gfm.TableCell).Alignment], "---") + " ")
 				}
 				out.WriteString("|\n")
 			}

@@ -119,7 +119,7 @@ func checkInert(t *testing.T, description string) {
 		}
 		for _, a := range n.Attr {
 			isAddress := a.Key == "href" || a.Key == "src"
-			if strings.HasPrefix(a.Key, "on") || a.Val == "tabs" || isAddress && Outside(a.Val) == "" && a.Val != "/here" && !strings.HasPrefix(a.Val, "#") && !strings.HasPrefix(a.Val, "ftp:") {
+			if strings.HasPrefix(a.Key, "on") || a.Val == "tabs" || isAddress && Outside(a.Val) == "" && a.Val != "/here" && !strings.HasPrefix(a.Val, "#") {
 				t.Errorf("%s=%q from %q", a.Key, a.Val, text)
 			}
 		}

@@ -94,7 +94,7 @@ func (r role) child(e Entry) role {
 	case "example", "value", "dataValue", "default", "enum":
 		return literal
 	case "encoding", "variables":
-		return many | other
+		return many // of nothing in particular, but their keys are names
 	}
 	return other
 }

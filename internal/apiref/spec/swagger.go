@@ -39,7 +39,9 @@ func upgrade(root *Node, byRole map[role][]*Node) {
 	for _, e := range root.Own("securityDefinitions").All() {
 		upgradeScheme(e.Value)
 	}
-	for _, move := range [][2]string{{"definitions", "schemas"}, {"parameters", "parameters"}, {"responses", "responses"}, {"securityDefinitions", "securitySchemes"}} {
+	for _, move := range [][2]string{
+		{"definitions", "schemas"}, {"parameters", "parameters"}, {"responses", "responses"}, {"securityDefinitions", "securitySchemes"},
+	} {
 		root.ensure("components").Set(move[1], root.take(move[0]))
 	}
 }
