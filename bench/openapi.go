@@ -14,25 +14,26 @@ func (b *bench) OpenAPI() {
 	build := func(spec string) func() {
 		return func() { b.run(sitegen, "build", spec, "--out", b.dir()) }
 	}
-	redocly := b.redocly()
-	best := fastest(3, build(spec), func() {
-		b.run("env", "REDOCLY_TELEMETRY=off", "REDOCLY_SUPPRESS_UPDATE_NOTICE=true",
-			redocly, "build-docs", spec, "--output", filepath.Join(b.dir(), "index.html"))
-	})
-	b.row("reference of OpenAI's spec, 3 MB", milliseconds(best[0]), "redocly build-docs "+milliseconds(best[1]), ratio(best[1], best[0]), "≥ 5")
-
-	best = fastest(3, build(b.tangledSpec(200)), build(b.tangledSpec(2000)))
+	// Redocly 1 renders the operations into its page. Redocly 2 writes a sidebar and data, and leaves them to the browser.
+	for _, version := range []string{"1.34.20", "2.83.0"} {
+		redocly := b.redocly(version)
+		best := fastest(3, build(spec), func() {
+			b.run("env", "REDOCLY_TELEMETRY=off", "REDOCLY_SUPPRESS_UPDATE_NOTICE=true", redocly, "build-docs", spec, "--output", b.dir()+"/index.html")
+		})
+		b.row("reference of OpenAI's spec, 3 MB", milliseconds(best[0]), "Redocly "+version+" "+milliseconds(best[1]), ratio(best[1], best[0]), "≥ 5")
+	}
+	best := fastest(3, build(b.tangledSpec(200)), build(b.tangledSpec(2000)))
 	b.row("reference of 2,000 operations and schemas", milliseconds(best[1]), "200 of each "+milliseconds(best[0]), ratio(best[1], best[0]), "about 10")
 }
 
 func ratio(a, b time.Duration) float64 { return float64(a) / float64(b) }
 
 // redocly returns the path of Redocly's command, which it installs among the tools the first time.
-func (b *bench) redocly() string {
-	dir := filepath.Join(os.Getenv("SITEGEN_TOOLS"), "redocly")
+func (b *bench) redocly(version string) string {
+	dir := filepath.Join(os.Getenv("SITEGEN_TOOLS"), "redocly", version)
 	path := filepath.Join(dir, "node_modules/.bin/redocly")
 	if _, err := os.Stat(path); err != nil {
-		b.run("npm", "install", "--prefix", dir, "--no-audit", "--no-fund", "--ignore-scripts", "@redocly/cli@2.83.0")
+		b.run("npm", "install", "--prefix", dir, "--no-audit", "--no-fund", "--ignore-scripts", "@redocly/cli@"+version)
 	}
 	return path
 }

@@ -22,7 +22,10 @@ const (
 	linkSize       = 40 // what a link gains in a twin, where it is absolute
 )
 
-const maxFieldDepth = 20
+const (
+	optionalDepth = 4 // below it, a named schema that is not needed is only linked
+	maxFieldDepth = 20
+)
 
 // A field is an entry in a list of parameters, properties or variants.
 type field struct {
@@ -75,7 +78,7 @@ func (w *writer) expand(roots []*field, direction schema.Direction, budget int) 
 	}
 	slices.SortStableFunc(optional, func(a, b *field) int { return a.depth - b.depth })
 	for i := 0; i < len(optional); i++ {
-		budget -= open(optional[i], false, budget > 0)
+		budget -= open(optional[i], false, budget > 0 && optional[i].depth <= optionalDepth)
 	}
 	return budget
 }
