@@ -124,6 +124,9 @@ func TestDoorsAnswerAsOpenAPISaysFromSourceAndBuiltAlike(t *testing.T) {
 	if err := spec.Validate(t.Context()); err != nil || spec.Servers[0].URL != public {
 		t.Fatal(err, spec.Servers[0].URL)
 	}
+	if got := askDoor(t, "GET", built+"/_api/measurements?path=probed", "").body; !strings.Contains(got, `"id":"health"`) {
+		t.Errorf("the measurements are %s", got)
+	}
 	for _, text := range []string{"text/markdown", "application/xml"} {
 		openapi3filter.RegisterBodyDecoder(text, openapi3filter.PlainBodyDecoder)
 	}
