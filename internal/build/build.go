@@ -31,6 +31,7 @@ type Builder struct {
 	options Options
 	code    *highlight.Highlighter
 	pages   pageMemory
+	model   site.Memory
 	specs   referenceMemory
 	probes  probeMemory
 	history *site.History // read once: a preview need not follow commits
@@ -134,7 +135,7 @@ func (r *run) checkOut() bool {
 func (r *run) assemble(cfg *config.Config, history *site.History) (*site.Site, diag.List) {
 	s, problems := site.Assemble(site.Input{
 		Tree: r.Tree, Config: cfg, Layout: r.layout, Sources: r.sources,
-		Files: r.reference.paths(), History: history, Parser: r.parser,
+		Files: r.reference.paths(), History: history, Parser: r.parser, Memory: &r.model,
 	})
 	s.Doors = append(s.Doors, r.reference.doors(s)...)
 	return s, problems

@@ -11,22 +11,22 @@ import (
 // Escape returns text as one line of inline Markdown that reads as typed, in a table cell too.
 func Escape(text string) string {
 	text = oneLine(text)
-	var out strings.Builder
-	for i, r := range text {
-		if isMarkup(text[:i], r, text[i+utf8.RuneLen(r):]) {
-			out.WriteByte('\\')
+	var escaped []byte
+	copied := 0
+	for i := range len(text) {
+		if c := text[i]; c < utf8.RuneSelf && c != ' ' && (c < 'a' || c > 'z') && isMarkup(text[:i], c, text[i+1:]) {
+			escaped, copied = append(append(escaped, text[copied:i]...), '\\'), i
 		}
-		out.WriteRune(r)
 	}
-	return out.String()
+	return string(escaped) + text[copied:]
 }
 
-// isMarkup reports whether r could be read as markup between before and after.
-func isMarkup(before string, r rune, after string) bool {
+// isMarkup reports whether c could be read as markup between before and after.
+func isMarkup(before string, c byte, after string) bool {
 	last, _ := utf8.DecodeLastRuneInString(before)
 	next, _ := utf8.DecodeRuneInString(after)
 	endsWord := after == "" || next == ' '
-	switch r {
+	switch c {
 	case '\\', '`', '*', '[', ']', '<', '|', '~':
 		return true
 	case '_':
@@ -49,6 +49,9 @@ func isMarkup(before string, r rune, after string) bool {
 func isWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 func oneLine(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r >= 0x7F && (r < 0xA0 || r == utf8.RuneError) }) && !strings.Contains(text, "  ") {
+		return strings.Trim(text, " ")
+	}
 	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, "\uFFFD"), func(r rune) bool {
 		return r == ' ' || unicode.IsControl(r)
 	}), " ")

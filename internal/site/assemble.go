@@ -23,6 +23,14 @@ type Input struct {
 	Files   []string // paths of generated files that pages may link to, such as "reference/openapi.json"
 	History *History // nil fixes every date
 	Parser  *markdown.Parser
+	Memory  *Memory // may be nil
+}
+
+// A Memory keeps what one assembly of a site can use from the one before. Its zero value is empty.
+type Memory struct {
+	listings sync.Map // a generated page's name → its last parsedListing
+	names    []string
+	near     *nearIndex // of names
 }
 
 // An assembler holds what is known of a site while it is put together.
@@ -40,6 +48,7 @@ type assembler struct {
 
 // Assemble gives the pages their addresses and order, and resolves their links.
 func Assemble(in Input) (*Site, diag.List) {
+	in.Memory = cmp.Or(in.Memory, new(Memory))
 	a := &assembler{Input: in, site: newSite(in), drafts: map[string]bool{}, pageIndex: newPageIndex(len(in.Sources))}
 	a.repo = newRepository(in)
 	a.addLocales()

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"sitegen/internal/config"
 	"sitegen/internal/diag"
@@ -28,7 +27,6 @@ type Layout struct {
 	static     map[string]Asset            // by path
 	files      map[string]Asset            // the other files among the pages, which a link publishes
 	categories map[string]foreign.Category // by folder among the pages
-	listings   sync.Map                    // a generated page's name → its last parsedListing
 }
 
 // A Source is a page on its way into the site.

@@ -43,12 +43,12 @@ func (a *assembler) writeListings(locale *Locale, tree folderTree, rank map[*Pag
 	}
 	parallel.For(len(folders), func(i int) {
 		page := folders[i].page
-		if last, ok := a.Layout.listings.Load(page.Name); ok && last.(parsedListing).text == texts[i] {
+		if last, ok := a.Memory.listings.Load(page.Name); ok && last.(parsedListing).text == texts[i] {
 			page.Doc = last.(parsedListing).doc
 			return
 		}
 		page.Doc, _ = a.Parser.Parse(markdown.Input{File: page.Name, Text: []byte(texts[i]), Generated: true})
-		a.Layout.listings.Store(page.Name, parsedListing{texts[i], page.Doc})
+		a.Memory.listings.Store(page.Name, parsedListing{texts[i], page.Doc})
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"sitegen/internal/diag"
 )
@@ -15,6 +16,7 @@ type nearIndex struct {
 	forwards, backwards []string          // in lower case
 	spelled             map[string]string // as they were given
 	byBase              map[string]string // the last part of a name → the name; "" if there are several
+	answers             sync.Map          // a preview asks about the same broken links at every save
 }
 
 func newNearIndex(names []string) *nearIndex {
@@ -34,6 +36,14 @@ func newNearIndex(names []string) *nearIndex {
 
 // nearest returns "" if no name is close.
 func (x *nearIndex) nearest(name string) string {
+	answer, known := x.answers.Load(name)
+	if !known {
+		answer, _ = x.answers.LoadOrStore(name, x.search(name))
+	}
+	return answer.(string)
+}
+
+func (x *nearIndex) search(name string) string {
 	const reach = 12
 	around := func(sorted []string, name string) []string {
 		i, _ := slices.BinarySearch(sorted, name)

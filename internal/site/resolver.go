@@ -182,7 +182,10 @@ func (a *assembler) allNames() *nearIndex {
 		names = append(names, asset.Path)
 	}
 	slices.Sort(names)
-	return newNearIndex(names)
+	if a.Memory.near == nil || !slices.Equal(names, a.Memory.names) {
+		a.Memory.names, a.Memory.near = names, newNearIndex(names)
+	}
+	return a.Memory.near
 }
 
 // broken says why a link leads nowhere.

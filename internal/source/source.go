@@ -32,7 +32,7 @@ type Tree struct {
 
 	mu      sync.Mutex
 	asked   map[string]bool
-	folders sync.Map // folder as named → folder without symlinks
+	folders sync.Map // folder as named → func() (folder without symlinks, error)
 }
 
 // Open returns the tree of the site in dir.
@@ -74,16 +74,16 @@ func (t *Tree) Resolve(name string) (string, fs.FileInfo, error) {
 
 // follow is filepath.EvalSymlinks with each folder looked up once.
 func (t *Tree) follow(path string) (string, fs.FileInfo, error) {
-	folder, known := t.folders.Load(filepath.Dir(path))
+	look, known := t.folders.Load(filepath.Dir(path))
 	if !known {
-		followed, err := filepath.EvalSymlinks(filepath.Dir(path))
-		if err != nil {
-			return "", nil, err
-		}
-		t.folders.Store(filepath.Dir(path), followed)
-		folder = followed
+		named := filepath.Dir(path)
+		look, _ = t.folders.LoadOrStore(named, sync.OnceValues(func() (string, error) { return filepath.EvalSymlinks(named) }))
 	}
-	path = filepath.Join(folder.(string), filepath.Base(path))
+	folder, err := look.(func() (string, error))()
+	if err != nil {
+		return "", nil, err
+	}
+	path = filepath.Join(folder, filepath.Base(path))
 	info, err := os.Lstat(path)
 	if err != nil || info.Mode()&fs.ModeSymlink == 0 {
 		return path, info, err
