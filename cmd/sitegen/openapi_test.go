@@ -19,6 +19,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/rogpeppe/go-internal/txtar"
 
 	"sitegen/internal/testenv"
 	"sitegen/internal/testenv/browser"
@@ -33,7 +34,10 @@ func shop(faulty *atomic.Bool) http.Handler {
 	const json = "application/json; charset=utf-8"
 	mux := http.NewServeMux()
 	for pattern, answers := range map[string][]answer{
-		"GET /v1/pets":      {{200, json, `[{"name":"Rex","age":null},{"name":"Tom","age":3,"shelf":"a"}]`}, {200, json, `[{"name":"Rex","age":null},{"name":"Tom","age":"3"},{"name":"Bo","age":"4"}]`}},
+		"GET /v1/pets": {
+			{200, json, `[{"name":"Rex","age":null},{"name":"Tom","age":3,"shelf":"a"}]`},
+			{200, json, `[{"name":"` + strings.Repeat("longer than a record keeps", 3000) + `"},{"name":"Tom","age":"3"},{"name":"Bo","age":"4"}]`},
+		},
 		"GET /v1/pets/1":    {{200, json, `{"name":"Rex"}`}, {200, json, `{"age":2}`}},
 		"POST /v1/pets":     {{201, json, `{"name":"Rex"}`}, {200, json, `{"name":"Rex"}`}},
 		"GET /v1/report":    {{200, "text/csv", "a,b\n"}, {200, "text/html", "<p>a"}},
@@ -188,7 +192,7 @@ func tryIt(tab context.Context, t *testing.T, address, typed string) string {
 			control.type == "file" ? (control.files = files.files) : (control.value = value);
 		}
 		form.querySelector("button").click();
-		await until(() => /\n\n./.test(output.querySelector("code")?.textContent) || output.querySelector("[role=alert]"));
+		await until(() => output.ariaBusy == "false");
 		const kept = JSON.stringify([localStorage, sessionStorage, document.cookie, location.href]);
 		return kept.includes("s3cret") ? "the key was stored" : output.textContent;
 	})()`, chromedp.EvalAwaitPromise))
@@ -202,15 +206,6 @@ func TestTryIt(t *testing.T) {
 	tab := browser.Start(t)
 	docs := httptest.NewServer(http.FileServer(http.Dir(buildCalls(t))))
 	defer docs.Close()
-	closed := httptest.NewServer(shop(new(atomic.Bool))) // it allows no other origin
-	defer closed.Close()
-	open := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Access-Control-Allow-Origin", docs.URL)
-		r.URL.Path = "/v1/pets/1"
-		r.Method = http.MethodGet
-		shop(new(atomic.Bool)).ServeHTTP(w, r)
-	}))
-	defer open.Close()
 	for _, c := range [][3]string{
 		{"items/styles", `{key: "s3cret", Authorization: "s3cret", optional: "b"}`,
 			"GET /v1/items/a%20b%2Fc's/x,y map[csv:[a,b] filter[size]:[é&] key:[s3cret] list:[1 2] optional:[b]] [Bearer s3cret] [$HOME `x` \"!\"]"},
@@ -218,12 +213,34 @@ func TestTryIt(t *testing.T) {
 		{"form/form", `{}`, "PUT /v1/form map[a b:[@c&d=e] list:[1 2]] [] [] [] application/x-www-form-urlencoded"},
 		{"upload/upload", `{file: "bytes"}`, "POST /v1/upload map[note:[@x;type=y]] [] [] [] multipart/form-data bytes"},
 		{"bytes/bytes", `{Body: "bytes"}`, "PUT /v1/bytes map[] [] [] [] image/png bytes"},
-		{"upload/upload", `{Server: "` + open.URL + `"}`, `"name"`},
-		{"upload/upload", `{Server: "` + closed.URL + `"}`, "allow requests from " + docs.URL},
 	} {
 		if shown := tryIt(tab, t, docs.URL+"/"+c[0]+"/", c[1]); !strings.Contains(shown, c[2]) {
 			t.Errorf("%s with %s shows\n%s\nwant %s", c[0], c[1], shown, c[2])
 		}
+	}
+}
+
+func TestTryItAgainstTheShop(t *testing.T) {
+	tab, dir := browser.Start(t), t.TempDir()
+	script, err := txtar.ParseFile("testdata/openapi/departures.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	saveFile(t, dir, "openapi.yaml", string(script.Files[len(script.Files)-1].Data))
+	page := serveForTest(t, dir, "openapi.yaml").url + "/pets/get-pet/"
+	var allowed atomic.Bool
+	service := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if allowed.Load() {
+			w.Header().Set("Access-Control-Allow-Origin", "*")
+		}
+		shop(new(atomic.Bool)).ServeHTTP(w, r)
+	}))
+	defer service.Close()
+	for _, want := range []string{"(CORS)", "{\n  \"name\": \"Rex\"\n}"} {
+		if shown := tryIt(tab, t, page, `{Server: "`+service.URL+`/v1", id: "1"}`); !strings.Contains(shown, want) {
+			t.Errorf("the form shows\n%s\nwant %s", shown, want)
+		}
+		allowed.Store(true)
 	}
 }
 

@@ -45,7 +45,7 @@ func (ref *reference) validate(e measure.Exchange) []string {
 	ref.mu.Unlock()
 	departures := loaded.Checker().Check(op, conform.Answer{Status: e.Status, Header: e.Header, Body: e.Body, Partial: e.Partial})
 	for i, departure := range departures {
-		departures[i] = op.Label() + " departs from " + op.Pos.String() + ": " + departure
+		departures[i] = "the answer departs from " + op.Pos.String() + ": " + departure
 	}
 	return departures
 }

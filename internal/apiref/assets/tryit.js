@@ -81,6 +81,7 @@ export function open(fold) {
     running.abort();
     const { signal } = (running = new AbortController());
     output.replaceChildren(element("p", {}, "Sending…"));
+    output.ariaBusy = "true";
     try {
       const [path, fixed] = call.path.split("?");
       /** @type {Draft} */
@@ -91,6 +92,7 @@ export function open(fold) {
       const hint = error instanceof TypeError ? ` The server must be reachable, and allow requests from ${origin} (CORS).` : "";
       if (!signal.aborted) output.firstChild?.replaceWith(element("p", { role: "alert" }, `${error}.${hint}`));
     }
+    if (!signal.aborted) output.ariaBusy = "false";
   });
   fold.append(form);
 }

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -128,7 +129,7 @@ func isWellFormed(key string, value *spec.Node) bool {
 		step, _ := strconv.ParseFloat(value.Text, 64)
 		return value.Kind == spec.Number && step > 0
 	case "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties", "minContains", "maxContains":
-		_, err := strconv.ParseUint(value.Text, 10, 31)
+		_, err := strconv.ParseUint(strings.TrimSuffix(value.Text, ".0"), 10, 31)
 		return value.Kind == spec.Number && err == nil
 	case "pattern":
 		return value.Kind == spec.String && isPattern(value.Text)

@@ -86,6 +86,7 @@ components:
 		{schema: `{type: string}`, body: `null`, want: "$: got null, want string"},
 		{schema: `{minimum: 1, exclusiveMinimum: true}`, body: `1`, want: "$: exclusiveMinimum: got 1, want 1"},
 		{schema: `{enum: [9007199254740993]}`, body: `9007199254740992`, want: "$: value must be 9007199254740993"},
+		{schema: `{maxItems: 1.0}`, body: `[1, 2]`, want: "$: maxItems: got 2, want 1"},
 		{schema: `{format: date-time}`, body: `"s3cret"`, want: "$: not a valid date-time"},
 		{schema: `{pattern: "^a"}`, body: `"s3cret"`, want: "$: does not match ^a"},
 		{schema: `{type: int, required: true, minLength: -1, enum: x, pattern: "(?!a)"}`, body: `"a"`},

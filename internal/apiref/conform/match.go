@@ -2,7 +2,6 @@
 package conform
 
 import (
-	"net"
 	"net/url"
 	"regexp"
 	"slices"
@@ -10,6 +9,7 @@ import (
 	"sync"
 
 	"sitegen/internal/apiref/spec"
+	"sitegen/internal/wire"
 )
 
 // A Router finds the operation that a request calls. It is safe for concurrent use.
@@ -140,6 +140,6 @@ func (r route) rank(path []string, query url.Values) (rank []int, fits bool) {
 
 // IsLoopback reports whether an origin is on this machine.
 func IsLoopback(origin string) bool {
-	u, err := url.Parse(origin)
-	return err == nil && (u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback())
+	u, _, err := wire.ParseURL(origin)
+	return err == nil && u.Loopback()
 }

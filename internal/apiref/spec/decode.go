@@ -32,16 +32,24 @@ func Decode(file string, text []byte) (*Node, error) {
 }
 
 func syntaxProblem(file string, text []byte, err error) diag.Problem {
-	pos, msg := diag.Pos{File: file}, strings.TrimPrefix(err.Error(), "yaml: ")
+	pos, msg := diag.Pos{File: file, Line: 1}, strings.TrimPrefix(err.Error(), "yaml: ")
 	if _, err := fmt.Sscanf(msg, "line %d:", &pos.Line); err == nil {
 		_, msg, _ = strings.Cut(msg, ": ")
 	}
-	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
+	isJSON := bytes.HasPrefix(bytes.TrimSpace(text), []byte("{"))
+	if isJSON {
 		if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(any))); ok {
 			pos.Line, msg = 1+bytes.Count(text[:syntax.Offset], []byte("\n")), syntax.Error()
 		}
 	}
-	return diag.New(diag.Mistake, pos, "not valid YAML or JSON: %s", msg)
+	// YAML often notices a slip on the line after it.
+	lines := strings.Split(string(text), "\n")
+	near := "\n" + strings.Join(lines[min(max(0, pos.Line-2), len(lines)):min(pos.Line+1, len(lines))], "\n")
+	hint := diag.Unseen([]byte(near))
+	if hint == "" && strings.Contains(near, "\n\t") && !isJSON {
+		hint = "YAML is indented with spaces, not tabs"
+	}
+	return diag.New(diag.Mistake, pos, "not valid YAML or JSON: %s", msg).WithHint(hint)
 }
 
 // DecodeJSON reads JSON, and returns nil for anything else.
