@@ -5,6 +5,7 @@ import (
 	"html"
 	"net/url"
 	"slices"
+	"strings"
 
 	"sitegen/internal/apiref"
 	"sitegen/internal/apiref/conform"
@@ -113,5 +114,6 @@ func (ref *reference) withExchanges(slot apiref.Slot, op *spec.Operation, s *sit
 			html.EscapeString(s.Href(m.page.Path)), html.EscapeString(m.page.Title), html.EscapeString(note), m.HTML())
 		slot.Twin += "\n\nFrom " + mdtext.Link(m.page.Title, s.URL(m.page.MarkdownFile)) + mdtext.Escape(note) + "\n\n" + m.Markdown()
 	}
+	slot.Twin = strings.TrimLeft(slot.Twin, "\n")
 	return slot
 }

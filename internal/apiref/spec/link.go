@@ -110,7 +110,7 @@ func (l *linker) follow(n, ref *Node) *Node {
 	target, err := l.resolve(ref)
 	switch {
 	case err != nil:
-	case n.role.section() != "" && target.Kind == Object:
+	case n.role.section() != "" && target.Kind == Object && (n.role == schema || !overrides(n)):
 		l.point(n, target, ref.Text)
 		return n
 	case n.role == extension && target.role.section() != "" && target.File == l.root.File:
@@ -126,6 +126,13 @@ func (l *linker) follow(n, ref *Node) *Node {
 		l.unresolved(n, ref, err)
 	}
 	return n
+}
+
+// overrides reports whether a reference has keys beside it that other readers of the bundle would ignore.
+func overrides(ref *Node) bool {
+	return slices.ContainsFunc(ref.Entries, func(e Entry) bool {
+		return e.Key != "$ref" && e.Key != "summary" && e.Key != "description" && !strings.HasPrefix(e.Key, "x-")
+	})
 }
 
 func (l *linker) point(n, target *Node, address string) {
