@@ -104,7 +104,10 @@ function setUpCopying() {
   for (const block of all("figure.code")) block.append(iconButton("copy", settings.copy));
   onClick(".code > .copy", (button) => copy(button, codeOf(/** @type {HTMLElement} */ (button.parentElement))));
   onClick(".copy-code", (button) => copy(button, codeOf(button)));
-  onClick(".controls .copy", (button) => copy(button, codeOf(/** @type {HTMLElement} */ (button.closest("tr")?.nextElementSibling))));
+  onClick(".controls .copy", (button) => {
+    const exchange = /** @type {HTMLElement} */ (button.closest("tr")?.nextElementSibling);
+    copy(button, all(".command", exchange).map(codeOf).join("\n"));
+  });
   onClick(".copy-page", (button) => copy(button, fetchText(all('link[type="text/markdown"]')[0].getAttribute("href") ?? "")));
 }
 
