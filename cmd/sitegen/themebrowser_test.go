@@ -31,6 +31,7 @@ func TestThemeInBrowser(t *testing.T) {
 	tab.run("sidebar", themeTab.testSidebar)
 	tab.run("outline", themeTab.testOutline)
 	tab.run("redirect", themeTab.testRedirect)
+	tab.run("print", themeTab.testPrint)
 	tab.run("axe", themeTab.testAxe)
 	tab.run("no script", themeTab.testNoScript)
 }
@@ -158,6 +159,13 @@ func (tab themeTab) testOutline() {
 func (tab themeTab) testRedirect() {
 	tab.do(chromedp.Evaluate[chromedp.Void](`location.assign("old/#table")`))
 	tab.expect(`location.pathname + location.hash`, "/docs/prose/#table")
+}
+
+func (tab themeTab) testPrint() {
+	tab.open("prose/")
+	_, err := chromedp.Call(tab.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"})
+	tab.must(err)
+	tab.expect(`[shown("nav, button").length, shown(".tab-label").length, shown("article details p").length]`, "0,4,1")
 }
 
 // testAxe looks at each kind of page with its details open, wide and narrow, light and dark.
