@@ -17,7 +17,7 @@ const (
 
 // conclude turns the page's trials into outcomes and problems, and takes the answers that may be taken.
 func (s *sheet) conclude() {
-	whole := true                 // whether every probe of the page has its answer
+	whole := s.IDs == nil         // whether every probe of the page has its answer
 	upset := map[string]*probe{}  // by origin: a write that went wrong, after which no answer is to be trusted
 	reported := map[string]bool{} // outages, each of which a page reports once
 	for _, p := range s.probes {
@@ -39,7 +39,7 @@ func (s *sheet) conclude() {
 		default:
 			s.take(p, t, &outcome, upset[origin])
 		}
-		if t.problems != nil && !p.request.Safe() && !p.onSite {
+		if s.Mode != Check && !p.request.Safe() && !p.onSite && s.wentWrong(p, t) {
 			upset[origin] = cmp.Or(upset[origin], p)
 		}
 		whole = whole && s.answered[p.key] != nil
@@ -51,6 +51,14 @@ func (s *sheet) conclude() {
 			s.problems.Add(diag.New(diag.Mistake, diag.Pos{File: s.Record}, "cannot be written: %v", err))
 		}
 	}
+}
+
+// wentWrong reports whether a write may have left its service in another state than the page counts on.
+func (s *sheet) wentWrong(p *probe, t *trial) bool {
+	if old := s.stored[p.key]; old != nil && old.Answer.Status != 0 {
+		return t.entry == nil || t.problems != nil && t.head.Status != old.Answer.Status
+	}
+	return t.entry == nil || t.problems != nil && t.head.Status >= 300
 }
 
 func (s *sheet) reportFailure(p *probe, t *trial, outcome *Outcome, reported map[string]bool) {

@@ -34,8 +34,8 @@ type masks struct {
 func (m masks) touchBody() bool { return m.paths != nil || m.patterns != nil }
 
 var (
-	idPattern      = regexp.MustCompile(`^[\pL\pN_-]+$`)
-	trailingStatus = regexp.MustCompile(`^(?:(?:=>|->|→)\s*)?([1-5]\d\d)(?:$|[\s,:;]|\.\s|\.$)`)
+	idPattern      = lazy(`^[\pL\pN_-]+$`)
+	trailingStatus = lazy(`^(?:(?:=>|->|→)\s*)?([1-5]\d\d)(?:$|[\s,:;]|\.\s|\.$)`)
 )
 
 // readDirectives reads the comments of a statement, and reports the lines that it cannot.
@@ -43,7 +43,7 @@ func (s *sheet) readDirectives(f *fence, statement *curl.Statement, constants cu
 	noteEnd := 0
 	for _, comment := range slices.Concat(statement.Above, statement.Trailing) {
 		text, isDirective := strings.CutPrefix(comment.Text, ":")
-		switch status := trailingStatus.FindStringSubmatch(text); {
+		switch status := trailingStatus().FindStringSubmatch(text); {
 		case isDirective:
 			if err := d.add(withValues(text, constants)); err != nil {
 				s.report(f.at(comment.Line), err)
@@ -76,7 +76,7 @@ func (d *directives) add(line string) (err error) {
 	}
 	switch verb {
 	case "id":
-		if !idPattern.MatchString(rest) || d.name != "" {
+		if !idPattern().MatchString(rest) || d.name != "" {
 			return mistake("", "a command takes one id, of letters, digits, - and _")
 		}
 		d.name = rest

@@ -127,8 +127,8 @@ func textDrift(old, now string) []difference {
 }
 
 var (
-	plainKey = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-	index    = regexp.MustCompile(`\[\d+\]`)
+	plainKey = lazy(`^[A-Za-z_]\w*$`)
+	index    = lazy(`\[\d+\]`)
 )
 
 // missing stands for a key or an item that one side lacks.
@@ -144,7 +144,7 @@ func jsonDrift(all []difference, path string, old, now any) []difference {
 	case wasObject && isObject:
 		for _, key := range sortedKeys(oldObject, nowObject) {
 			step := "." + key
-			if !plainKey.MatchString(key) {
+			if !plainKey().MatchString(key) {
 				step = "[" + jsontext.Encode(key) + "]"
 			}
 			all = jsonDrift(all, path+step, member(oldObject, key), member(nowObject, key))
@@ -158,7 +158,7 @@ func jsonDrift(all []difference, path string, old, now any) []difference {
 		if old == (missing{}) || now == (missing{}) {
 			remedy = path[:max(strings.LastIndexAny(path, ".["), 1)]
 		}
-		all = append(all, difference{"json " + path, spell(old), spell(now), "varies json " + index.ReplaceAllString(remedy, "[*]")})
+		all = append(all, difference{"json " + path, spell(old), spell(now), "varies json " + index().ReplaceAllString(remedy, "[*]")})
 	}
 	return all
 }
@@ -205,7 +205,7 @@ func lineDrift(old, now string) (all []difference) {
 	return all
 }
 
-var lastWord = regexp.MustCompile(`[\w-]{0,24}[^\w]*$`)
+var lastWord = lazy(`[\w-]{0,24}[^\w]*$`)
 
 // patternFor returns a pattern that covers where two lines differ, and starts with the word before it.
 func patternFor(a, b string) string {
@@ -214,7 +214,7 @@ func patternFor(a, b string) string {
 		same++
 	}
 	inValue := func(r rune) bool { return r > 0x7f || isWordByte(byte(r)) || strings.ContainsRune("-:.+/", r) }
-	label := lastWord.FindString(strings.TrimRightFunc(a[:same], inValue))
+	label := lastWord().FindString(strings.TrimRightFunc(a[:same], inValue))
 	if strings.TrimSpace(label) == "" || strings.Contains(label, curl.Masked) {
 		return "^.+$"
 	}

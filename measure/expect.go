@@ -21,7 +21,7 @@ type expectation struct {
 	pattern *regexp.Regexp
 }
 
-var statusPattern = regexp.MustCompile(`^[1-5](\d\d|xx)$`)
+var statusPattern = lazy(`^[1-5](\d\d|xx)$`)
 
 func newExpectation(text string) (e expectation, err error) {
 	if e.field, text, err = cutField(text, "status", "header", "json", "event", "body"); err != nil {
@@ -45,7 +45,7 @@ func newExpectation(text string) (e expectation, err error) {
 		return e, mistake("add a value, or contains, matches, exists or absent", "what is expected of the %s is missing", e.field)
 	case e.test == "matches":
 		e.pattern, err = newPattern(text)
-	case e.kind == "status" && (e.test != "is" || !statusPattern.MatchString(e.want)):
+	case e.kind == "status" && (e.test != "is" || !statusPattern().MatchString(e.want)):
 		err = mistake("write it like 200 or 4xx", "%q is not a status", text)
 	}
 	return e, err
@@ -113,11 +113,11 @@ func newPattern(text string) (*regexp.Regexp, error) {
 	return pattern, nil
 }
 
-var variable = regexp.MustCompile(`\$(\w+|\{\w+\})`)
+var variable = lazy(`\$(\w+|\{\w+\})`)
 
 // withValues puts in the variables that have a value, and leaves any other $ as it is.
 func withValues(text string, values curl.Values) string {
-	return variable.ReplaceAllStringFunc(text, func(found string) string {
+	return variable().ReplaceAllStringFunc(text, func(found string) string {
 		if value, known := values[strings.Trim(found, "${}")]; known {
 			return value
 		}

@@ -1,7 +1,6 @@
 package measure
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -69,7 +68,7 @@ func (f *fence) readColumns(list string) error {
 	return nil
 }
 
-var loopLine = regexp.MustCompile(`^:\s*for\s+([A-Za-z_]\w*)\s+in\s+(\S.*)$`)
+var loopLine = lazy(`^:\s*for\s+([A-Za-z_]\w*)\s+in\s+(\S.*)$`)
 
 // readLoop finds the fence's "#: for", and reports a directive that has no command to direct.
 func (s *sheet) readLoop(f *fence, script curl.Script) {
@@ -77,7 +76,7 @@ func (s *sheet) readLoop(f *fence, script curl.Script) {
 	read := func(comments []curl.Comment, directs bool) {
 		for _, comment := range comments {
 			verb, _ := cutWord(strings.TrimPrefix(comment.Text, ":"))
-			switch match := loopLine.FindStringSubmatch(comment.Text); {
+			switch match := loopLine().FindStringSubmatch(comment.Text); {
 			case !isDirective(comment):
 			case match != nil && f.loop == "" && match[1] != siteVariable:
 				f.loop, f.turns = match[1], nil

@@ -101,7 +101,7 @@ func (r *run) figures(parts []part) string {
 		if p.lang == "http" {
 			r.writeMessage(&out, p.text)
 		} else {
-			r.Code.Write(&out, p.lang, p.text, nil)
+			r.Highlight(&out, p.lang, p.text)
 		}
 		out.WriteString("</code></pre></figure>\n")
 	}
@@ -121,7 +121,7 @@ func (r *run) writeMessage(out *bytes.Buffer, text string) {
 	case !hasBody:
 	case strings.HasPrefix(content, "{") || strings.HasPrefix(content, "["):
 		out.WriteString("\n\n")
-		r.Code.Write(out, "json", content, nil)
+		r.Highlight(out, "json", content)
 	default:
 		out.WriteString("\n\n" + html.EscapeString(content))
 	}

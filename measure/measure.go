@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"bytes"
 	"context"
 	"net/http"
 	"slices"
@@ -9,7 +10,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"sitegen/internal/diag"
-	"sitegen/internal/highlight"
 	"sitegen/internal/source"
 )
 
@@ -72,15 +72,15 @@ type Site struct {
 // Options are the settings, and what a run needs from the site.
 type Options struct {
 	Settings
-	Tree     *source.Tree
-	Targets  map[string]string // addresses by name
-	Site     Site
-	Inspect  func(ctx context.Context, client *http.Client, url string) Inspection
-	Validate func(Exchange) []string // departures from a spec
-	Code     *highlight.Highlighter
-	Memory   *Memory
-	Progress func(done, total int)
-	Now      time.Time
+	Tree      *source.Tree
+	Targets   map[string]string // addresses by name
+	Site      Site
+	Inspect   func(ctx context.Context, client *http.Client, url string) Inspection
+	Validate  func(Exchange) []string // departures from a spec
+	Highlight func(out *bytes.Buffer, lang, code string)
+	Memory    *Memory
+	Progress  func(done, total int)
+	Now       time.Time
 }
 
 // A Memory keeps answers between runs, so that only edited probes are sent again.

@@ -4,10 +4,8 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"sitegen/internal/wire"
 	"sitegen/measure/curl"
@@ -20,30 +18,21 @@ const varies = "(varies)"
 
 // hide returns a reply's answer without its secrets, and all the values that it looked for.
 func (s *session) hide(p *probe, r *reply) (answer, redact.Set) {
-	hidden := s.hidden
-	add := func(value string) {
-		// A word such as "invalid" or "dark" is a credential's place holder or a setting, and the answer may use it too.
-		if len(value) >= 16 || len(value) >= 6 && strings.ContainsAny(value, "0123456789") && !s.hidden.In(value) {
-			hidden = hidden.With(curl.Masked, value)
-		}
-	}
-	for _, value := range p.command.Credentials {
-		add(value)
-	}
-	if token, basic := strings.CutPrefix(r.hop.Header.Get("authorization"), "Basic "); basic {
-		hidden = hidden.With(curl.Masked, token)
-	}
-	for _, cookie := range r.cookies {
-		pair, _, _ := strings.Cut(cookie, ";")
-		add(pair[strings.Index(pair, "=")+1:])
-	}
+	// What the page marks or types as a credential stays hidden in its later answers too.
+	lasting := slices.Clone(p.command.Credentials)
 	for _, name := range p.secret.headers {
-		add(r.Header.Get(name))
+		lasting = append(lasting, r.Header.Values(name)...)
 	}
 	for _, path := range p.secret.paths {
-		for _, value := range jsontext.Select(r.json(), path) {
-			add(jsontext.Plain(value))
-		}
+		lasting = append(lasting, changeAll(jsontext.Select(r.json(), path), jsontext.Plain)...)
+	}
+	s.hidden = withTokens(s.hidden, lasting)
+	hidden := withTokens(s.hidden, changeAll(r.cookies, func(cookie string) string {
+		pair, _, _ := strings.Cut(cookie, ";")
+		return pair[strings.Index(pair, "=")+1:]
+	}))
+	if token, basic := strings.CutPrefix(r.hop.Header.Get("authorization"), "Basic "); basic {
+		hidden = hidden.With(curl.Masked, token)
 	}
 
 	a := r.answer
@@ -52,6 +41,8 @@ func (s *session) hide(p *probe, r *reply) (answer, redact.Set) {
 		case name == "set-cookie" && value != curl.Masked:
 			end := strings.Index(value+";", ";")
 			return value[:strings.Index(value[:end], "=")+1] + curl.Masked + value[end:]
+		case p.capture != "" && p.command.Discard && value == s.known[p.capture]:
+			return "$" + p.capture
 		case curl.IsCredential(name):
 			return curl.Masked
 		}
@@ -66,6 +57,17 @@ func (s *session) hide(p *probe, r *reply) (answer, redact.Set) {
 		a.Header = mask(a.Header, varies, "content-length")
 	}
 	return a, hidden
+}
+
+// withTokens adds the values that look like tokens. A word such as "invalid" or "dark" is an
+// example or a setting, and an answer may well use it for something else.
+func withTokens(hidden redact.Set, values []string) redact.Set {
+	for _, value := range values {
+		if (len(value) >= 16 || len(value) >= 6 && strings.ContainsAny(value, "0123456789")) && hidden.Text(value) != curl.Masked {
+			hidden = hidden.With(curl.Masked, value)
+		}
+	}
+	return hidden
 }
 
 func (a *answer) changeJSON(change func(string) string) {
@@ -159,39 +161,3 @@ func mask(header wire.Header, with string, names ...string) wire.Header {
 		return value
 	})
 }
-
-var (
-	// transient headers come and go with the way that an answer takes.
-	transient = regexp.MustCompile(`^(age|alt-svc|connection|keep-alive|transfer-encoding|via|nel|report-to|reporting-endpoints|server-timing|` +
-		`(x-)?(cache|cache-.+|served-by|timer|varnish|proxy-cache|.+-cache(-status)?)|cdn-(cache|cachedat|edge.*|pull.*|request.*|status|uid|proxyver)|` +
-		`(cf|fly|akamai|x-amz-cf|x-vercel|x-nf|x-fastly|x-akamai|x-azure|x-msedge|x-envoy|x-github-edge|x-render|rndr)-.+)$`)
-	// changing headers are part of an answer, but not their values.
-	changing = regexp.MustCompile(`^(date|expires|last-modified|etag|traceparent|tracestate|b3|baggage|sentry-trace|x-b3-.+|x-amz-id-2|x-runtime|` +
-		`x-cloud-trace-context|(x-)?ratelimit|.*-(nonce|timestamp|duration|elapsed|latency)(-ms)?|.*(request|req|trace|span|correlation|session|transaction|execution|apigw)[-_]?(id|uuid)|` +
-		`.*(response|request|process|processing|execution|service)-(time|ms)(-ms)?|.*rate-?limit.*-(remaining|reset|used)(-.+)?)$`)
-	changingPart = regexp.MustCompile(`(?i)\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|('nonce-|\bnonce="|\bboundary="?)[^'";]+|(; *expires=)[^;]+`)
-)
-
-// quiet masks what varies in any service's headers.
-func (r *run) quiet(name, value string) string {
-	if value == curl.Masked || strings.HasPrefix(strings.TrimSpace(value), "$") {
-		return value
-	}
-	if isNoise(name) {
-		return varies
-	}
-	for _, layout := range []string{http.TimeFormat, time.RFC3339} {
-		// A date such as Sunset's is a fact. One that is about now is the time of the answer.
-		if at, err := time.Parse(layout, value); err == nil && (name == "retry-after" || at.Sub(r.Now).Abs() < time.Hour) {
-			return varies
-		}
-	}
-	if len(value) < 16 {
-		return value
-	}
-	return changingPart.ReplaceAllString(value, "$2$3"+varies)
-}
-
-func isNoise(name string) bool { return isTransient(name) || changing.MatchString(name) }
-
-func isTransient(name string) bool { return name != "cache-control" && transient.MatchString(name) }

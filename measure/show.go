@@ -72,7 +72,7 @@ func (s *sheet) display(p *probe) *display {
 	d.Request = Request{Method: p.request.Method, URL: withSite(p.address()), Headers: map[string]string{}}
 	t := s.trials[p]
 	if d.entry == nil {
-		if t == nil && !s.Preview {
+		if (t == nil || t.problems == nil) && !s.Preview {
 			s.problems.Add(s.unrecorded(p))
 		}
 		return d

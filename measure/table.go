@@ -15,6 +15,7 @@ import (
 
 const (
 	cellLength  = 100
+	maxHeaders  = 5 // of a request, in its cell
 	notMeasured = "not measured"
 )
 
@@ -175,6 +176,9 @@ func (v view) requestCell(r row) []span {
 			}
 		}
 	}
+	if len(details) > maxHeaders+1 { // as from a browser's "Copy as cURL"
+		details = append(details[:maxHeaders], span{aside, fmt.Sprintf("and %d more headers", len(details)-maxHeaders)})
+	}
 	return lines(titles, details)
 }
 
@@ -206,6 +210,7 @@ func (d *display) bodySpans() (spans []span) {
 	texts := []string{jsontext.Compact(string(d.answer.Body))}
 	if d.answer.isStream() {
 		texts = strings.FieldsFunc(string(d.answer.Body), func(r rune) bool { return r == '\n' })
+		texts = slices.DeleteFunc(texts, func(line string) bool { return strings.HasPrefix(line, "id:") || strings.TrimSpace(line) == "data:" })
 		if len(texts) > 3 {
 			texts = append(texts[:2], texts[2]+" …")
 		}

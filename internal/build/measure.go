@@ -1,6 +1,7 @@
 package build
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"net/http"
@@ -67,11 +68,11 @@ func (r *run) measure(ctx context.Context) {
 
 func (r *run) recordsDir() string { return path.Join(r.layout.Content, "_measured") }
 
-// recordNames gives each source that has probes its record, drafts too: theirs are kept.
+// recordNames gives a record to each source that has probes, and to each draft, which may have.
 func (r *run) recordNames() map[string]string {
 	names, taken := map[string]string{}, map[string]bool{}
 	for _, source := range r.sources {
-		if len(source.Doc.Probes)+len(source.Doc.Values) == 0 {
+		if len(source.Doc.Probes)+len(source.Doc.Values) == 0 && !source.Doc.Meta.Draft {
 			continue
 		}
 		name := strings.TrimSuffix(source.Name, path.Ext(source.Name))
@@ -100,10 +101,11 @@ func (r *run) measureOptions(settings Measuring) measure.Options {
 		targets[name] = target.URL
 	}
 	return measure.Options{
-		Settings: settings, Tree: r.Tree, Targets: targets, Code: r.code, Memory: &r.probes, Now: time.Now(),
+		Settings: settings, Tree: r.Tree, Targets: targets, Memory: &r.probes, Now: time.Now(),
 		Site:    measure.Site{Shown: r.config.URL, Open: r.openSite},
 		Inspect: inspectMCP, Validate: r.reference.validate,
-		Progress: func(done, total int) { r.options.Progress("measuring", done, total) },
+		Highlight: func(out *bytes.Buffer, lang, code string) { r.code.Write(out, lang, code, nil) },
+		Progress:  func(done, total int) { r.options.Progress("measuring", done, total) },
 	}
 }
 

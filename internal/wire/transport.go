@@ -58,13 +58,6 @@ func (c *Client) sendHTTP2(ctx context.Context, r *Request) (*Response, error) {
 	return response, nil
 }
 
-// HTTP returns a net/http client that obeys the address policy, and keeps its connections.
-func (c *Client) HTTP() *http.Client {
-	transport := c.transport(&Request{})
-	transport.DisableKeepAlives, transport.MaxIdleConnsPerHost = false, 16
-	return &http.Client{Transport: transport}
-}
-
 // Confined returns a net/http client that obeys the address policy and reaches one origin only.
 // Via is as in a Request.
 func (c *Client) Confined(origin URL, via string) *http.Client {

@@ -158,10 +158,11 @@ func (h *Hop) check() error {
 		}
 	}
 	length, coding := h.Header.Get("content-length"), h.Header.Get("transfer-encoding")
+	unknown := len(h.values) < len(h.command.Variables) && Symbols(length+string(h.Body)) != nil
 	switch {
 	case coding != "" && (!strings.EqualFold(coding, "chunked") || length != "" || h.Body == nil):
 		return mistake("", "transfer-encoding can only be chunked, with a body and without content-length")
-	case coding == "" && cmp.Or(length, "0") != strconv.Itoa(len(h.Body)) && len(h.values) >= len(h.command.Variables):
+	case coding == "" && cmp.Or(length, "0") != strconv.Itoa(len(h.Body)) && !unknown:
 		return mistake("leave the header out", "content-length is not the body's length, %d", len(h.Body))
 	}
 	return nil
