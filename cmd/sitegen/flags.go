@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -29,4 +30,18 @@ func explainFlag(command *cobra.Command, err error) error {
 		}
 	}
 	return diag.New(diag.Mistake, diag.Pos{}, "%v", err).WithHint(hint)
+}
+
+// plainSwitches lists a switch as --watch, where pflag writes --watch[=true|false].
+func plainSwitches(usage func(*cobra.Command) error) func(*cobra.Command) error {
+	return func(command *cobra.Command) error {
+		const values = "[=true|false]"
+		var text strings.Builder
+		out := command.OutOrStderr()
+		command.SetOut(&text)
+		defer command.SetOut(out)
+		err := usage(command)
+		fmt.Fprint(out, strings.ReplaceAll(text.String(), values, strings.Repeat(" ", len(values))))
+		return err
+	}
 }

@@ -45,6 +45,7 @@ Exit status: 0 fine; 1 drift, a broken expectation or a failed check;
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.SetUsageFunc(plainSwitches(root.UsageFunc()))
 	root.SetFlagErrorFunc(explainFlag)
 	root.AddCommand(buildCommand(), serveCommand(), measureCommand(), checkCommand(), initCommand(), inspectCommand())
 	return root
