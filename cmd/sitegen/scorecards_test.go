@@ -50,7 +50,7 @@ func TestManualPassesTheScorecards(t *testing.T) {
 
 	var readability struct {
 		Score      int
-		Categories []struct {
+		Categories map[string]struct {
 			Checks []struct {
 				Name, Detail    string
 				Passed, Skipped bool

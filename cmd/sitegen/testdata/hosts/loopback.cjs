@@ -8,3 +8,7 @@ net.Socket.prototype.connect = function (...args) {
   process.nextTick(() => this.destroy(new Error(`${options.host} is not this machine`)));
   return this;
 };
+
+// One scorecard samples pages at random. With a seed, the same site gets the same score.
+let seed = 1;
+if (process.argv[1]?.endsWith("agent-readability")) Math.random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
