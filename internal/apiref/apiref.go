@@ -6,16 +6,14 @@
 package apiref
 
 import (
-	"runtime"
 	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"sitegen/internal/apiref/conform"
 	"sitegen/internal/apiref/prose"
 	"sitegen/internal/apiref/schema"
 	"sitegen/internal/apiref/spec"
 	"sitegen/internal/diag"
+	"sitegen/internal/parallel"
 )
 
 // SpecFile is the name of the bundled spec in the reference's folder.
@@ -88,20 +86,12 @@ func Generate(s *spec.Spec, options Options) *Reference {
 	ref := &Reference{
 		Spec: s, Title: g.title(), Pages: make([]Page, len(jobs)),
 		Router:  sync.OnceValue(func() *conform.Router { return conform.NewRouter(s) }),
-		Checker: sync.OnceValue(func() *conform.Checker { return conform.NewChecker(s, schema.NewReader(s)) }),
+		Checker: sync.OnceValue(func() *conform.Checker { return conform.NewChecker(s) }),
 	}
 	if origin, base := conform.SplitServer(spec.ServerURL(s.Root.Get("servers").First())); origin != "" {
 		ref.Server = origin + base
 	}
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, job := range jobs {
-		group.Go(func() error {
-			ref.Pages[i] = job()
-			return nil
-		})
-	}
-	_ = group.Wait()
+	parallel.For(len(jobs), func(i int) { ref.Pages[i] = jobs[i]() })
 	ref.Problems = g.unlinkedProblem()
 	return ref
 }

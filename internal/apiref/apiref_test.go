@@ -88,7 +88,7 @@ func TestMadeExamplesFitTheirSchemas(t *testing.T) {
 	eachSharedSpec(t, func(t *testing.T, s *spec.Spec) {
 		dropExamples(s.Root.Get("components"), false)
 		schemas := schema.NewReader(s)
-		checker, misfits := conform.NewChecker(s, schemas), []string{}
+		checker, misfits := conform.NewChecker(s), []string{}
 		for _, e := range s.Schemas() {
 			op := &spec.Operation{Node: spec.DecodeJSON("", []byte(`{"responses": {"200": {"content": {"application/json": {}}}}}`))}
 			op.Get("responses").First().Get("content").First().Set("schema", e.Value)

@@ -23,9 +23,9 @@ type Checker struct {
 }
 
 // NewChecker returns a checker, which compiles each schema when an answer first needs it.
-func NewChecker(s *spec.Spec, schemas *schema.Reader) *Checker {
+func NewChecker(s *spec.Spec) *Checker {
 	c := &Checker{compiler: jsonschema.NewCompiler()}
-	c.dialect = &dialect{spec: s, schemas: schemas, numbers: map[*spec.Node]int{}, wholes: map[*spec.Node]*spec.Node{}}
+	c.dialect = &dialect{spec: s, schemas: schema.NewReader(s), numbers: map[*spec.Node]int{}, wholes: map[*spec.Node]*spec.Node{}}
 	c.compiler.DefaultDraft(jsonschema.Draft2020)
 	c.compiler.AssertFormat()
 	c.compiler.UseLoader(c.dialect)

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"sitegen/internal/apiref/schema"
 	"sitegen/internal/apiref/spec"
 	"sitegen/internal/diag"
 	"sitegen/internal/source"
@@ -95,7 +94,7 @@ components:
 	} {
 		s := load(t, "paths: {/: {get: {responses: {2XX: {content: {application/json: {schema: "+c.schema+"}}}}}}}"+components)
 		answer := Answer{Status: 200, Header: http.Header{"Content-Type": {cmp.Or(c.mediaType, "Application/JSON; charset=utf-8")}}, Body: []byte(c.body)}
-		got := strings.Join(NewChecker(s, schema.NewReader(s)).Check(s.Operations[0], answer), "\n")
+		got := strings.Join(NewChecker(s).Check(s.Operations[0], answer), "\n")
 		if strings.TrimPrefix(got, "in the body, ") != c.want {
 			t.Errorf("%s against %s:\n got %s\nwant %s", c.body, c.schema, got, c.want)
 		}

@@ -57,6 +57,7 @@ func (c *Cleaner) Clean(description string, level int, local func(dest string) s
 // Summary returns the first sentence of a description as plain text.
 func (c *Cleaner) Summary(description string) string {
 	w, root := c.parse(description)
+	w.local = func(string) string { return "" }
 	for n := range root.Children() {
 		var words []string
 		switch n := n.(type) {

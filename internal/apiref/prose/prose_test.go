@@ -63,7 +63,7 @@ func TestSummary(t *testing.T) {
 	for description, want := range map[string]string{
 		"# Title\n\nGets a [pet](x), e.g. A `cat`. More.": "Gets a pet, e.g. A cat.",
 		"> [!NOTE]\n> Aside.\n\nThe point":                "The point",
-		"<p>In <b>HTML</b>. More.</p>":                    "In HTML.",
+		"<p>In <a href=/b>HTML</a>. More.</p>":            "In HTML.",
 		"```\ncode\n```":                                  "",
 	} {
 		if got := New().Summary(description); got != want {
@@ -100,6 +100,9 @@ func TestMixturesAreInert(t *testing.T) {
 func checkInert(t *testing.T, description string) {
 	parser, code := markdown.NewParser(markdown.Options{}), highlight.New()
 	text := clean(strings.ToValidUTF8(description, ""))
+	if summary := New().Summary(description); strings.Contains(summary, "\n") {
+		t.Errorf("the summary of %q is not one line", description)
+	}
 	page := "---\ntitle: x\n---\n\n" + text + "\n\n## End\n\n" + Indent("x\n\n"+text, "- ", "  ") + "\n\n## Last\n"
 	doc, _ := parser.Parse(markdown.Input{File: "x.md", Text: []byte(page), Generated: true})
 	if len(doc.Probes)+len(doc.Slots)+len(doc.Values) > 0 {

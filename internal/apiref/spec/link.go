@@ -62,6 +62,14 @@ func (l *linker) read(file string) (*Node, error) {
 
 func (l *linker) linkAll(root *Node) *Node {
 	l.root = root
+	// An extension may refer to a component before that is linked, and must not take it for more of itself.
+	for _, section := range slices.Concat(root.All(), root.Own("components").All()) {
+		for _, e := range section.Value.All() {
+			if r := document.child(section); r&many != 0 {
+				e.Value.role = r.child(e)
+			}
+		}
+	}
 	root = l.link(root, document)
 	for i := 0; i < len(l.pending); i++ {
 		ref := l.pending[i]
@@ -104,7 +112,7 @@ func (l *linker) link(n *Node, r role) *Node {
 // follow resolves n's $ref, and returns what is to stand in n's place.
 func (l *linker) follow(n, ref *Node) *Node {
 	// Data may hold a $ref of its own, as an example of a JSON Schema does.
-	if n.role == literal && (len(n.Entries) > 1 || strings.HasPrefix(ref.Text, "#") && !strings.HasPrefix(ref.Text, "#/components/examples/")) {
+	if n.role == literal && (len(n.Entries) > 1 || strings.HasPrefix(ref.Text, "#") && !strings.Contains(ref.Text+"/", "/example/") && !strings.Contains(ref.Text, "/examples/")) {
 		return n
 	}
 	target, err := l.resolve(ref)
