@@ -1,10 +1,15 @@
 package build
 
 import (
+	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/zeebo/xxh3"
 
 	"sitegen/internal/agent"
 	"sitegen/internal/config"
+	"sitegen/internal/markdown"
 	"sitegen/internal/output"
 	"sitegen/internal/search"
 	"sitegen/internal/site"
@@ -13,12 +18,13 @@ import (
 
 // addAgentFiles adds the search index and openapi.json.
 func addAgentFiles(plan *output.Plan, s *site.Site, pages []twins.Page) {
+	parser := markdown.NewParser(markdown.Options{})
 	locales := make([]search.Locale, len(s.Locales))
 	for i, locale := range s.Locales {
 		locales[i].Lang = locale.Lang
 		for _, p := range pages {
 			if p.Locale == locale {
-				locales[i].Pages = append(locales[i].Pages, searched(s, p.Page))
+				locales[i].Pages = append(locales[i].Pages, searched(s, p, parser))
 			}
 		}
 	}
@@ -32,12 +38,31 @@ func addAgentFiles(plan *output.Plan, s *site.Site, pages []twins.Page) {
 }
 
 // searched leaves out what only repeats other text, and would be found in its place.
-func searched(s *site.Site, p *site.Page) search.Page {
+func searched(s *site.Site, p twins.Page, parser *markdown.Parser) search.Page {
 	page := search.Page{Path: strings.TrimPrefix(s.Href(p.Path), s.Base+"/"), Title: p.Title, Sections: p.Doc.Sections, Hash: p.Doc.Hash}
 	if p.Listing {
 		page.Sections, page.Description = nil, p.Description
 	} else if p.Doc.Meta.Lines["description"] > 0 || p.Doc.Meta.Lines["summary"] > 0 {
 		page.Description = p.Description
 	}
+	if len(p.Doc.Probes)+len(p.Doc.Values) > 0 {
+		twin := p.Body()
+		page.Hash += strconv.FormatUint(xxh3.HashString(twin.Text), 36)
+		page.Complete = func() []markdown.Section { return measuredSections(p.Doc, twin, parser) }
+	}
 	return page
+}
+
+// measuredSections reads a page's text back from its twin, since the page was parsed before anything was measured.
+func measuredSections(doc *markdown.Document, twin markdown.Twin, parser *markdown.Parser) []markdown.Section {
+	sections, edges := slices.Clone(doc.Sections), slices.Concat([]int{0}, twin.Starts, []int{len(twin.Text)})
+	for i := range sections {
+		text := twin.Text[edges[i]:max(edges[i], edges[i+1])] // a footnote's heading is out of order
+		part, _ := parser.Parse(markdown.Input{Text: []byte("\n" + text), Generated: true})
+		sections[i].Body = ""
+		for _, section := range part.Sections {
+			sections[i].Body += section.Body
+		}
+	}
+	return sections
 }

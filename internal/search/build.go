@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -38,6 +39,9 @@ type Page struct {
 	Description string             // "" if it was taken from the text
 	Sections    []markdown.Section // the text before the first heading, then one a heading
 	Hash        string             // changes whenever Sections do
+
+	// Complete, if set, returns Sections with more text. It is not called for an index that is up to date.
+	Complete func() []markdown.Section
 }
 
 func (p Page) sectionCount() int { return max(1, len(p.Sections)) }
@@ -87,11 +91,17 @@ func Batch(locales []Locale) output.Batch {
 		files := []output.File{fileOf(Dir+"search.js", []byte(script))}
 		for i, locale := range locales {
 			dir, t := langDir(langs, i), table{Version: formatVersion, Build: key, Langs: langs, Packs: []int{}}
-			for n, shard := range shards(weighAll(locale.Pages)) {
+			pages := slices.Clone(locale.Pages)
+			for n, page := range pages {
+				if page.Complete != nil {
+					pages[n].Sections = page.Complete()
+				}
+			}
+			for n, shard := range shards(weighAll(pages)) {
 				t.Shards = append(t.Shards, shard.firstKey)
 				files = append(files, fileOf(dir+shardFile(n), shard.data))
 			}
-			for n, pack := range packs(locale.Pages) {
+			for n, pack := range packs(pages) {
 				t.Packs = append(t.Packs, pack.count)
 				files = append(files, output.File{Path: dir + packFile(n), Write: pack.write})
 			}

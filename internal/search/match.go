@@ -33,8 +33,9 @@ type variant struct {
 }
 
 // fillers are the words of an English question that say nothing of its subject. Some are rare in
-// documentation, and would count for much.
-const fillers = " a an and are can do does for from how i in is it me my of on or should the to what when where which why with you "
+// documentation, and would count for much. Two words, such as "where clause", are no question.
+const fillers = " a about an and are be can could did do does for from how i if in is it know like me mean my need of on or our" +
+	" s should t that the there to want way we what when where which why will with would you "
 
 func queryTerms(query string) (terms []string, last string) {
 	for _, word := range words(norm.NFC.String(query)) {
@@ -45,7 +46,7 @@ func queryTerms(query string) (terms []string, last string) {
 		}
 	}
 	isFiller := func(term string) bool { return strings.Contains(fillers, " "+term+" ") }
-	if telling := slices.DeleteFunc(slices.Clone(terms), isFiller); len(telling) > 0 {
+	if telling := slices.DeleteFunc(slices.Clone(terms), isFiller); len(telling) > 0 && len(terms) > 2 {
 		terms = telling
 	}
 	slices.SortStableFunc(terms, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
@@ -57,14 +58,20 @@ func queryTerms(query string) (terms []string, last string) {
 func (r *reader) match(term string, typing bool) match {
 	var variants []variant
 	take := func(key, value []byte) { variants = append(variants, variant{string(key), value, variantShare}) }
-	if len(term) >= 4 || typing && len(term) >= 2 || isUnspaced([]rune(term)[0]) {
-		// The two shards nearest the term bound the cost of a prefix that half the words have.
+	if completes := len(term) >= 4 || typing && len(term) >= 2 || isUnspaced([]rune(term)[0]); completes || len(term) == 3 {
 		prefix, n := stem(term), r.shardOf(term)
-		r.scan(n, prefix, take)
+		// A short stem starts too many other words: "logs" is to find "logging", and not "login".
+		takeForm := func(key, value []byte) {
+			if len(prefix) >= 4 || completes && bytes.HasPrefix(key, []byte(term)) || stem(string(key)) == prefix {
+				take(key, value)
+			}
+		}
+		// The two shards nearest the term bound the cost of a prefix that half the words have.
+		r.scan(n, prefix, takeForm)
 		if before := r.shardOf(prefix); before < n {
-			r.scan(before, prefix, take)
+			r.scan(before, prefix, takeForm)
 		} else if n+1 < len(r.Shards) && strings.HasPrefix(r.Shards[n+1], prefix) {
-			r.scan(n+1, prefix, take)
+			r.scan(n+1, prefix, takeForm)
 		}
 	} else if value := r.get(term); value != nil {
 		take([]byte(term), value)
@@ -95,7 +102,13 @@ func (r *reader) match(term string, typing bool) match {
 // stem drops a common English ending. As a prefix, what is left finds the word's other forms.
 func stem(term string) string {
 	for _, ending := range [...]string{"ation", "ing", "ies", "es", "ed", "s", "e", "y"} {
-		if rest, ok := strings.CutSuffix(term, ending); ok && len(rest) >= 4 {
+		rest, ok := strings.CutSuffix(term, ending)
+		last, ofVerb := len(rest)-1, ending == "ing" || ending == "ed"
+		switch {
+		case !ok:
+		case ofVerb && len(rest) >= 4 && rest[last] == rest[last-1] && strings.Contains("bdgmnprt", rest[last:]):
+			return rest[:last]
+		case len(rest) >= 4, len(rest) == 3 && (ofVerb || ending == "s"):
 			return rest
 		}
 	}

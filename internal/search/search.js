@@ -11,7 +11,8 @@
 const FORMAT_VERSION = 1, FIELD_COUNT = 5, MAX_QUERY = 1000, MAX_WORD = 100, MAX_TERMS = 8;
 const MAX_VARIANTS = 24, MAX_VARIANT_BYTES = 6000, EXACT_SHARE = 8, VARIANT_SHARE = 6;
 const MAX_PER_PAGE = 3, SNIPPET_LENGTH = 180, SNIPPET_LEAD = 50;
-const FILLERS = "a an and are can do does for from how i in is it me my of on or should the to what when where which why with you".split(" ");
+const FILLERS = ("a about an and are be can could did do does for from how i if in is it know like me mean my need of on or our" +
+  " s should t that the there to want way we what when where which why will with would you").split(" ");
 /** How long a table is trusted, in milliseconds: the site may be deployed under an open tab. */
 const TABLE_LIFE = 60_000;
 
@@ -26,8 +27,8 @@ export async function search(query, { lang = "", limit = 10 } = {}) {
   if (!query) return [];
   const index = await open(lang);
   const typed = words(query).flatMap(({ word }) => termsOf(word));
-  const telling = typed.filter((term) => !FILLERS.includes(term));
-  const terms = [...new Set(telling.length ? telling : typed)].sort((a, b) => size(b) - size(a)).slice(0, MAX_TERMS);
+  const distinct = [...new Set(typed)], telling = distinct.filter((term) => !FILLERS.includes(term));
+  const terms = (telling.length && distinct.length > 2 ? telling : distinct).sort((a, b) => size(b) - size(a)).slice(0, MAX_TERMS);
   const [phrase, found] = await Promise.all([
     index.get(phraseKey(query)),
     Promise.all(terms.map((term) => match(index, term, term === typed.at(-1)))),
@@ -197,14 +198,16 @@ class Index {
 /** @param {Index} index @param {string} term @param {boolean} typing @returns {Promise<Match>} */
 async function match(index, term, typing) {
   let found;
-  if (size(term) >= (typing ? 2 : 4) || STARTS_UNSPACED.test(term)) {
+  const completes = size(term) >= (typing ? 2 : 4) || STARTS_UNSPACED.test(term);
+  if (completes || size(term) === 3) {
     const prefix = stem(term), n = index.shardOf(term), before = index.shardOf(prefix);
     const shards = before < n ? [n, before] : index.table.shards[n + 1]?.startsWith(prefix) ? [n, n + 1] : [n];
-    found = (await Promise.all(shards.map((shard) => index.scan(shard, prefix)))).flat();
+    found = (await Promise.all(shards.map((shard) => index.scan(shard, prefix)))).flat()
+      .filter((v) => size(prefix) >= 4 || (completes && v.term.startsWith(term)) || stem(v.term) === prefix);
   } else {
     found = await lookUp(index, [term]);
   }
-  if (!found.length && /^\p{L}.{3}/u.test(term) && size(term) <= 40) found = await lookUp(index, await spellings(index, term));
+  if (!found.length && /^\p{L}\D{3,}$/u.test(term) && size(term) <= 40) found = await lookUp(index, await spellings(index, term));
   let bytes = 0;
   const variants = found
     .map((v) => ({ ...v, share: v.term === term ? EXACT_SHARE : VARIANT_SHARE }))
@@ -222,8 +225,12 @@ async function lookUp(index, terms) {
 
 /** @param {string} term */
 function stem(term) {
-  const ending = ["ation", "ing", "ies", "es", "ed", "s", "e", "y"].find((e) => term.endsWith(e) && size(term) - e.length >= 4);
-  return ending ? term.slice(0, -ending.length) : term;
+  for (const ending of ["ation", "ing", "ies", "es", "ed", "s", "e", "y"].filter((e) => term.endsWith(e))) {
+    const rest = term.slice(0, -ending.length), ofVerb = ending === "ing" || ending === "ed";
+    if (ofVerb && size(rest) >= 4 && /([bdgmnprt])\1$/.test(rest)) return rest.slice(0, -1);
+    if (size(rest) >= 4 || (size(rest) === 3 && (ofVerb || ending === "s"))) return rest;
+  }
+  return term;
 }
 
 /** @param {Index} index @param {string} term */

@@ -33,6 +33,8 @@ func smallSite() []search.Page {
 		page("api", "BrowserWindow", "Call getUserMedia first.", "Event: 'close'", "Emitted on close.", "Event: 'closed'", "Emitted after the close event."),
 		page("ja", "設定", "日本語の文書を検索します。我的猫", "한국어", "문서를 검색합니다"),
 		page("long", "Long", strings.Repeat("filler words 🎉 ", 40)+"a needle\x1f\nhere "+strings.Repeat("more text ", 40)),
+		page("sql", "Queries", "", "Sorting", "This clause sorts.", "Filtering", "The where clause drops rows, or fails with E1234."),
+		page("ops", "Operations", "", "Signing", "Login first.", "Output", "Logging is off.", "Ending", "Stop it, and add keys."),
 		page("money", "$", "A sign.", "One", "quokka", "Two", "quokka", "Three", "quokka", "Four", "quokka"),
 	}
 }
@@ -47,6 +49,8 @@ func firstHits() map[string]string {
 		"needel": "long/#", "neddle": "long/#", "eedle": "long/#", "xneedle": "long/#", "enedle": "long/#", "from": "proxy/#retry-policy",
 		"evenements": "proxy/#événements", "cafe\u0301": "proxy/#événements", "lodz strasse": "proxy/#événements",
 		"検索": "ja/#", "日本語": "ja/#", "猫": "ja/#", "문서": "ja/#한국어", "$": "money/#",
+		"logs": "ops/#output", "log zebra": "ops/#output", "stopping": "ops/#ending", "adding": "ops/#ending", "key zebra": "ops/#ending",
+		"where clause": "sql/#filtering", "E1234": "sql/#filtering", "E1235": "",
 		"zebra": "", "nexxle": "", "?!": "",
 	}
 }

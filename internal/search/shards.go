@@ -111,10 +111,11 @@ func cutoff(entries []entry, count int32) (floor byte, atFloor int) {
 	return floor, atFloor
 }
 
-// isSpellable reports whether a term is worth finding by a typo.
+// isSpellable reports whether a term is worth finding by a typo. A code or a version with
+// another digit is another thing.
 func isSpellable(term string) bool {
 	first, _ := utf8.DecodeRuneInString(term)
-	return unicode.IsLetter(first) && len(term) <= 40 && utf8.RuneCountInString(term) >= 3
+	return unicode.IsLetter(first) && len(term) <= 40 && utf8.RuneCountInString(term) >= 3 && !strings.ContainsAny(term, "0123456789")
 }
 
 // One typo leaves a term's first two letters or its last two as they are.
