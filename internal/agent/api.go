@@ -75,7 +75,7 @@ func Operations(withMCP bool) []twins.Operation {
 	}
 	all = append(all,
 		twins.Operation{ID: "tools", Path: apiPath, Summary: "How to call each tool.", Result: reflect.TypeFor[toolList]()},
-		twins.Operation{ID: "a2a", Path: a2aPath, Summary: "The same tools by A2A 1.0.", JSONRPC: true},
+		twins.Operation{ID: "a2a", Path: a2aPath, Summary: "The same tools by A2A 1.0 or 0.3.", JSONRPC: true},
 		twins.Operation{ID: "agentCard", Path: agentCardPath, Summary: "The A2A agent card.", MediaType: jsonType},
 		twins.Operation{ID: "catalog", Path: catalogPath, Summary: "Where the cards are.", Result: reflect.TypeFor[catalog]()})
 	if withMCP {

@@ -107,7 +107,15 @@ func (d *Doors) catalog(root string) catalog {
 	return listed
 }
 
-func (d *Doors) agentCard(root string) *a2a.AgentCard {
+// An agentCard is that of A2A 1.0, with the fields in which a client of 0.3 looks for the endpoint.
+type agentCard struct {
+	*a2a.AgentCard
+	URL       string                `json:"url"`
+	Protocol  string                `json:"protocolVersion"`
+	Transport a2a.TransportProtocol `json:"preferredTransport"`
+}
+
+func (d *Doors) agentCard(root string) agentCard {
 	modes := []string{"text/plain", jsonType}
 	card := &a2a.AgentCard{
 		Name: d.Index.Title, Description: d.description() + " " + a2aUsage, Version: doorsVersion, DocumentationURL: root,
@@ -120,5 +128,5 @@ func (d *Doors) agentCard(root string) *a2a.AgentCard {
 			Examples: []string{fmt.Sprintf(`{"skill":%q,%q:"…"}`, t.name, t.params[0].name)},
 		})
 	}
-	return card
+	return agentCard{card, root + a2aPath, oldA2AVersion, a2a.TransportProtocolJSONRPC}
 }

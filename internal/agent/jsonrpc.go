@@ -31,15 +31,17 @@ func (d *Doors) postMCP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+type rpcReply struct {
+	Version string          `json:"jsonrpc"`
+	ID      json.RawMessage `json:"id"`
+	Result  any             `json:"result,omitempty"`
+	Error   *jsonrpc.Error  `json:"error,omitempty"`
+}
+
 func refuseRPC(w http.ResponseWriter, r *http.Request, status int, request []byte, message string) {
-	var reply struct {
-		Version string          `json:"jsonrpc"`
-		ID      json.RawMessage `json:"id"`
-		Error   jsonrpc.Error   `json:"error"`
-	}
 	var call struct{ ID json.RawMessage }
 	_ = json.Unmarshal(request, &call) // an id that cannot be read is null
-	reply.Version, reply.ID, reply.Error = "2.0", call.ID, jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: message}
+	reply := rpcReply{Version: "2.0", ID: call.ID, Error: &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: message}}
 	switch {
 	case !json.Valid(request):
 		reply.Error.Code = jsonrpc.CodeParseError

@@ -37,6 +37,7 @@ func newTool[R any](name, description string, run func(*library, arguments) (R, 
 // A param is text, unless it has a range.
 type param struct {
 	name, description string
+	guess             string // another name, which models try
 	required          bool
 	numbers           *numberRange
 }
@@ -64,9 +65,11 @@ func refuse(status int, format string, args ...any) error {
 
 // call checks the arguments and runs the tool.
 func (t tool) call(l *library, given url.Values) (any, error) {
-	if given.Has("query") && !given.Has("q") { // the name that models guess
-		given["q"] = given["query"]
-		delete(given, "query")
+	for _, p := range t.params {
+		if p.guess != "" && given.Has(p.guess) && !given.Has(p.name) {
+			given[p.name] = given[p.guess]
+			delete(given, p.guess)
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if !slices.ContainsFunc(t.params, func(p param) bool { return p.name == name }) {

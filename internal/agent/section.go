@@ -36,14 +36,12 @@ func foldLabel(label string) string { return strings.ToLower(strings.Join(string
 // sectionText returns a heading with all that is under it, its subsections too, and then the
 // definitions of its links and footnotes that the page keeps elsewhere.
 func sectionText(document *document, i int) string {
-	end := len(document.Markdown)
-	for next := i + 1; next < len(document.Headings); next++ {
-		if document.Headings[next].Level <= document.Headings[i].Level {
-			end = document.HeadingOffsets[next]
-			break
+	start, end := document.HeadingOffsets[i], len(document.Markdown)
+	for other, at := range document.HeadingOffsets { // a footnote's heading is listed last, wherever it stands
+		if at > start && document.Headings[other].Level <= document.Headings[i].Level {
+			end = min(end, at)
 		}
 	}
-	start := document.HeadingOffsets[i]
 	text := strings.TrimRight(document.Markdown[start:end], "\n") + "\n"
 	definitions := document.definitions()
 	if len(definitions) == 0 {

@@ -18,7 +18,7 @@ import (
 
 // tools returns the registry.
 func tools() []tool {
-	path := param{name: "path", required: true, description: "Any address of the page, such as a url from search or list."}
+	path := param{name: "path", guess: "url", required: true, description: "Any address of the page, such as a url from search or list."}
 	lang := param{name: "lang", description: "A language tag, on a site with several; the site's own by default."}
 	offset := param{name: "offset", description: "Where to go on: the next_offset of the answer before.", numbers: &numberRange{most: math.MaxInt32}}
 	limit := func(usual, most int) param {
@@ -26,7 +26,7 @@ func tools() []tool {
 	}
 	return []tool{
 		newTool("search", "Search the documentation. Returns the best sections; pass a result's url to read.", (*library).search,
-			param{name: "q", required: true, description: "Words, a title, an identifier or a flag."}, lang, limit(10, 50), offset),
+			param{name: "q", guess: "query", required: true, description: "Words, a title, an identifier or a flag."}, lang, limit(10, 50), offset),
 		newTool("read", "Read a page, or one section of it, as Markdown.", (*library).read,
 			path, param{name: "section", description: "A heading's id or text; by default the #fragment of path, or else the whole page."}, offset),
 		newTool("list", "List the pages in the order of the navigation.", (*library).list, lang, limit(100, 1000), offset),
