@@ -104,6 +104,7 @@ func (d deployment) checkAddresses(t *testing.T) {
 		{"/guide/setup.md", "text/html", "guide/setup.md"}, {"/v1.2", markdown, "v1.2.md"},
 		{"/guide/package.json", "", "guide/package.json/index.html"}, {"/guide/package.json.mdx", "", "guide/package.json.md"},
 		{"/guide/%C3%9Cber%20uns", json, "guide/Über uns.json"}, {"/guide/100%25%20$5%20%7Bx%7D/", markdown, "guide/100% $5 {x}.md"},
+		{"/guide/Why%20%22a%2520b%22%3F/", markdown, `guide/Why "a%20b"?.md`},
 		{"/sitemap/", markdown, "sitemap/index.md"}, {"/sitemap.md", "", "sitemap.md"}, {"/changes", json, "changes/index.json"},
 		{"/mcp/", markdown, "mcp.md"}, {"/demo/", markdown, "demo/index.html"}, {"/demo", "", "301 " + base + "/demo/"},
 		{"/.well-known/security.txt", "", ".well-known/security.txt"}, {"/logo.svg", "image/*", "logo.svg"}, {"/saved%2520as.txt", "", "saved%20as.txt"},

@@ -6,6 +6,7 @@ package hosts
 
 import (
 	"io"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 
 	"sitegen/internal/config"
 	"sitegen/internal/diag"
+	"sitegen/internal/negotiate"
 	"sitegen/internal/output"
 )
 
@@ -57,8 +59,18 @@ func addServers(plan *output.Plan, s *site) {
 	if s.Host != config.Nginx {
 		add(plan, dir+"Caddyfile", func() string { return caddyfile(s) })
 	}
-	for _, name := range []string{"404.md", "404.txt", "404.json", "406.txt"} {
-		add(plan, dir+name, func() string { return s.refusals()[name] })
+	refusals := s.refusals()
+	for _, name := range slices.Sorted(maps.Keys(refusals)) {
+		add(plan, dir+name, func() string { return refusals[name] })
+	}
+}
+
+// refusals returns the bodies of a 404 in each form but HTML, and of a 406, by file name.
+func (s *site) refusals() map[string]string {
+	notFound := func(form negotiate.Form) string { return string(negotiate.NotFound(form, s.Root, nil)) }
+	return map[string]string{
+		"404.md": notFound(negotiate.Markdown), "404.txt": notFound(negotiate.Text), "404.json": notFound(negotiate.JSON),
+		"406.txt": negotiate.NotAcceptable + "\n",
 	}
 }
 

@@ -26,7 +26,7 @@ func Limits(host config.Host, sizes iter.Seq2[string, int64]) (problems diag.Lis
 		}
 	}
 	if host == config.Cloudflare && near(files, cloudflareFiles) {
-		warn("each page is three files", "the site has %d files; Cloudflare takes 20,000, or 100,000 on a paid plan", files)
+		warn("each page is three files, and the search index adds about one for every two pages", "the site has %d files; Cloudflare takes 20,000, or 100,000 on a paid plan", files)
 	}
 	if host == config.Static && near(total, pagesTotal) {
 		warn("", "the site has %d MiB, and GitHub Pages takes 1 GiB", total>>20)

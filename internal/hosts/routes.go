@@ -13,7 +13,7 @@ import (
 func (s *site) requestLookups() []lookup {
 	return slices.Concat([]lookup{{
 		name: "path", source: "{uri}", rules: s.pathRules(), otherwise: "/.hidden",
-		about: "The path within the site. Dot files are not served.",
+		about: "The path within the site. No name in it starts with a dot or holds a backslash, so it cannot lead out.",
 	}, {
 		name: "route", source: "{path}", rules: s.routeRules(),
 		about: "The form that the address fixes, if any, and the page.",
@@ -50,7 +50,7 @@ func (s *site) pathRules() []rule {
 		file := map[negotiate.Form]string{negotiate.Markdown: "index.md", negotiate.JSON: "index.json"}[negotiate.Asked(home)]
 		rules = append(rules, like("^"+literal(home)+"$", "/"+file))
 	}
-	return append(rules, like("^"+literal(s.Base)+`(?P<p>(?:/\.well-known)?(?:/[^./][^/]*)*(?:/|/\.md)?)$`, "{p}"))
+	return append(rules, like("^"+literal(s.Base)+`(?P<p>(?:/\.well-known)?(?:/[^./\x5C][^/\x5C]*)*(?:/|/\.md)?)$`, "{p}"))
 }
 
 // routeRules take off the longest ending of an alias, but for pages whose own names end like one.

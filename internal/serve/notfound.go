@@ -3,7 +3,6 @@ package serve
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"html"
@@ -15,7 +14,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"sitegen/internal/mdtext"
+	"sitegen/internal/config"
 	"sitegen/internal/negotiate"
 	"sitegen/internal/output"
 )
@@ -23,11 +22,13 @@ import (
 // notFound answers 404 in the form asked for. It never repeats the address, which anyone can choose.
 func (b *build) notFound(x *exchange) error {
 	form := negotiate.HTML
+	address, userAgent := x.request.URL.Path, x.header("User-Agent")
 	var near []*output.Page
-	if b.host.Negotiates() {
-		address, userAgent := x.request.URL.Path, x.header("User-Agent")
-		form = cmp.Or(negotiate.Label(negotiate.Asked(address), userAgent), negotiate.Choose(x.header("Accept"), userAgent), negotiate.Text)
+	if b.host == config.Sitegen {
 		near = b.near(strings.TrimPrefix(address, b.basePath))
+	}
+	if b.host.Negotiates() {
+		form = cmp.Or(negotiate.Label(negotiate.Asked(address), userAgent), negotiate.Choose(x.header("Accept"), userAgent), negotiate.Text)
 		x.Header().Set("Vary", negotiate.VaryNegotiated)
 	}
 	var body []byte
@@ -40,12 +41,12 @@ func (b *build) notFound(x *exchange) error {
 			return err
 		}
 		body = b.missingHTML(page, near)
-	case negotiate.JSON:
-		body = b.missingJSON(near)
 	default:
-		body = b.missingMarkdown(near)
-	}
-	if form != negotiate.HTML {
+		suggestions := make([]negotiate.Suggestion, len(near))
+		for i, p := range near {
+			suggestions[i] = negotiate.Suggestion{URL: b.origin + b.href(pick(form, p.Path, p.Markdown, p.Path)), Title: p.Title}
+		}
+		body = negotiate.NotFound(form, b.origin+b.href(""), suggestions)
 		x.Header().Set("Access-Control-Allow-Origin", "*")
 	}
 	x.form = form.String()
@@ -77,35 +78,6 @@ func insert(page []byte, markup string, endTags ...string) []byte {
 		}
 	}
 	return slices.Concat(page[:at], []byte(markup), page[at:])
-}
-
-func (b *build) missingMarkdown(near []*output.Page) []byte {
-	link := func(text, file string) string { return mdtext.Link(text, b.origin+b.href(file)) }
-	text := fmt.Appendf(nil, "# Page not found\n\nEvery page is listed in %s and %s.\n", link("llms.txt", "llms.txt"), link("sitemap.md", "sitemap.md"))
-	if len(near) > 0 {
-		text = append(text, "\nThese have a similar address:\n\n"...)
-	}
-	for _, p := range near {
-		text = fmt.Appendf(text, "- %s\n", link(p.Title, p.Markdown))
-	}
-	return text
-}
-
-func (b *build) missingJSON(near []*output.Page) []byte {
-	type suggestion struct {
-		URL   string `json:"url"`
-		Title string `json:"title"`
-	}
-	answer := struct {
-		Error       string       `json:"error"`
-		Index       string       `json:"index"`
-		Suggestions []suggestion `json:"suggestions"`
-	}{"page not found", b.origin + b.href("documents.json"), []suggestion{}}
-	for _, p := range near {
-		answer.Suggestions = append(answer.Suggestions, suggestion{b.origin + b.href(p.Path), p.Title})
-	}
-	body, _ := json.Marshal(answer) // strings cannot fail
-	return append(body, '\n')
 }
 
 // near returns the pages whose last name is like the address's, the likest whole path first.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"sitegen/internal/config"
 	"sitegen/internal/memo"
 	"sitegen/internal/negotiate"
 	"sitegen/internal/output"
@@ -125,10 +126,12 @@ func (b *build) headers(v variant, content *output.Content) http.Header {
 	case strings.HasPrefix(v.file, negotiate.ImmutableDir):
 		header.Set("Cache-Control", negotiate.CacheImmutable)
 	}
-	if v.page != nil && v.form == negotiate.HTML {
+	switch {
+	case v.page == nil || b.host != config.Sitegen:
+	case v.form == negotiate.HTML:
 		header.Set("Link", "<"+b.origin+b.href(v.page.Markdown)+`>; rel="alternate"; type="text/markdown", <`+
 			b.origin+b.href(v.page.JSON)+`>; rel="alternate"; type="application/json"`)
-	} else if v.page != nil {
+	default:
 		header.Set("Link", "<"+b.origin+b.href(v.page.Path)+`>; rel="canonical"`)
 	}
 	return header

@@ -162,7 +162,7 @@ func (b *build) servePage(x *exchange, page *output.Page, form negotiate.Form) e
 	}
 	if readOnly(x) {
 		x.Header().Set("Vary", negotiate.VaryNegotiated)
-		x.refuse(http.StatusNotAcceptable, "This page comes as text/html, text/markdown, application/json or text/plain.")
+		x.refuse(http.StatusNotAcceptable, negotiate.NotAcceptable)
 	}
 	return nil
 }

@@ -283,7 +283,8 @@ func TestAsHost(t *testing.T) {
 		static.want(static.get(path), 404, "^404.html|<main></main>")
 	}
 	nginx := listen(t, AsHost(snapshot, config.Nginx))
-	nginx.want(nginx.get("/docs/guide/setup", "Accept: text/markdown"), 200, "^guide/setup.md|")
+	nginx.want(nginx.get("/docs/guide/setup", "Accept: text/markdown"), 200, "^guide/setup.md|", "!Link")
+	nginx.want(nginx.get("/docs/guide/setpu.md"), 404, "llms.txt", "!setup.md")
 	nginx.want(nginx.get("/docs/mcp"), 404)
 	nginx.want(nginx.get("/docs/healthz"), 404)
 }
