@@ -14,6 +14,7 @@ runs:
       working-directory: ${{ github.action_path }}
       env:
         CGO_ENABLED: "0"
+        GOWORK: "off" # this source may lie within the caller's workspace
       run: |
         go build -trimpath -o "$RUNNER_TEMP/sitegen/" ./cmd/sitegen
         echo "$RUNNER_TEMP/sitegen" >>"$GITHUB_PATH"
