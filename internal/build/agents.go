@@ -46,22 +46,25 @@ func searched(s *site.Site, p twins.Page, parser *markdown.Parser) search.Page {
 		page.Description = p.Description
 	}
 	if len(p.Doc.Probes)+len(p.Doc.Values) > 0 {
-		twin := p.Body()
-		page.Hash += strconv.FormatUint(xxh3.HashString(twin.Text), 36)
+		twin := p.Body().Text
+		page.Hash += strconv.FormatUint(xxh3.HashString(twin), 36)
 		page.Complete = func() []markdown.Section { return measuredSections(p.Doc, twin, parser) }
 	}
 	return page
 }
 
 // measuredSections reads a page's text back from its twin, since the page was parsed before anything was measured.
-func measuredSections(doc *markdown.Document, twin markdown.Twin, parser *markdown.Parser) []markdown.Section {
-	sections, edges := slices.Clone(doc.Sections), slices.Concat([]int{0}, twin.Starts, []int{len(twin.Text)})
-	for i := range sections {
-		text := twin.Text[edges[i]:max(edges[i], edges[i+1])] // a footnote's heading is out of order
-		part, _ := parser.Parse(markdown.Input{Text: []byte("\n" + text), Generated: true})
-		sections[i].Body = ""
-		for _, section := range part.Sections {
-			sections[i].Body += section.Body
+func measuredSections(doc *markdown.Document, twin string, parser *markdown.Parser) []markdown.Section {
+	read, _ := parser.Parse(markdown.Input{Text: []byte("# Title\n\n" + twin), Generated: true})
+	sections, next := slices.Clone(doc.Sections), 0
+	for i, section := range read.Sections {
+		// A heading that only the twin has stays within the section before it.
+		spare := len(read.Sections)-i > len(sections)-next
+		if next < len(sections) && (!spare || section.Text == sections[next].Text) {
+			sections[next].Body = section.Body
+			next++
+		} else {
+			sections[next-1].Body += section.Text + "\n" + section.Body
 		}
 	}
 	return sections

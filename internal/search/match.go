@@ -106,7 +106,7 @@ func stem(term string) string {
 		last, ofVerb := len(rest)-1, ending == "ing" || ending == "ed"
 		switch {
 		case !ok:
-		case ofVerb && len(rest) >= 4 && rest[last] == rest[last-1] && strings.Contains("bdgmnprt", rest[last:]):
+		case ofVerb && len(rest) >= 4 && rest[last] == rest[last-1] && strings.ContainsAny(rest[last:], "bdgmnprt"):
 			return rest[:last]
 		case len(rest) >= 4, len(rest) == 3 && (ofVerb || ending == "s"):
 			return rest
