@@ -14,7 +14,7 @@ import (
 const attributePattern = `(?:([#.])([^\s{}]+)|([\w-]+)=(?:"([^"]*)"|'([^']*)'|([^\s{}]+)))`
 
 var (
-	attributeList = regexp.MustCompile(`^\{:?\s*` + attributePattern + `(?:\s+(?:` + attributePattern + `|[a-z]+))*\s*\}`)
+	attributeList = regexp.MustCompile(`^\{:?\s*(?:` + attributePattern + `|data-[\w-]+)(?:\s+(?:` + attributePattern + `|[a-z-]+))*\s*\}`)
 	attributeItem = regexp.MustCompile(attributePattern)
 )
 
@@ -33,6 +33,8 @@ func (p *page) parseAttributes(parent ast.Node, line []byte, start int) (ast.Nod
 		owner = parent
 	case owner != nil && owner.Kind() != ast.KindText && start > 0 && !util.IsSpace(p.src[start-1]):
 	case atEnd && marked && owner != nil && len(bytes.Trim(p.src[p.lineStart(start):start], " \t>")) == 0:
+		owner = parent
+	case owner == nil && list[1] == ':' && parent.Kind() == ast.KindParagraph: // kramdown's, before its paragraph
 		owner = parent
 	default:
 		return nil, 0

@@ -15,10 +15,11 @@ import (
 type ending int
 
 const (
-	atOnce   ending = iota // it has no content
-	atColons               // a line of colons
-	atDedent               // a line that is not indented
-	atTag                  // its closing tag
+	atOnce    ending = iota // it has no content
+	atMarks                 // a line of the colons or slashes that opened it
+	atDedent                // a line that is not indented
+	atTag                   // its closing tag
+	atTabLine               // the line that opens the next tab
 )
 
 // A block is a construct that holds Markdown, from whichever dialect.
@@ -31,11 +32,13 @@ type block struct {
 	badges    []string // after the title
 	lead      string   // plain text before the content
 	expanded  bool
-	number    int // of a step
+	number    int               // of a step; in tabs, of the tabs so far
+	id        string            // its anchor
+	tabLabels map[string]string // that tabs list for their children, by value or by number
 
 	opener, closer span
 	ending         ending
-	colons         int
+	marks          string
 	tagName        string
 	indent         int  // of the content; before the first line of it, less one than that of the opener, negated
 	onLastLine     bool // its closing tag ends the current line
@@ -81,10 +84,14 @@ func (p *page) continueBlock(b *block, at cursor) bool {
 	switch b.ending {
 	case atOnce:
 		return false
-	case atColons:
-		if n := len(at.text); fence == nil && n >= b.colons && len(bytes.Trim(at.text, ":")) == 0 &&
-			!holds(inner, func(in *block) bool { return in.colons >= n }) {
+	case atMarks:
+		if n := len(at.text); fence == nil && n >= len(b.marks) && len(bytes.Trim(at.text, b.marks[:1])) == 0 &&
+			!holds(inner, func(in *block) bool { return len(in.marks) >= n }) {
 			return b.close(at, at.end)
+		}
+	case atTabLine:
+		if fence == nil && bytes.HasPrefix(at.text, tabLine) && !holds(inner, func(in *block) bool { return in.construct == tabs }) {
+			return false
 		}
 	case atDedent:
 		if b.indent < 0 && !blank && at.indent > -b.indent-1 {

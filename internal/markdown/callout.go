@@ -84,28 +84,62 @@ func (p *page) openColons(at cursor) ast.Node {
 	if match == nil {
 		return nil
 	}
-	name := strings.ToLower(p.text(at.group(match, 2)))
-	b, known := calloutNamed(name)
-	if !known {
-		b = &block{}
-		switch name {
-		case "details":
-			b = &block{construct: details, label: "Details", expanded: match[12] >= 0}
-		case "code-group", "tabs":
-			b.construct = tabs
-		case "tab":
-			b.construct, b.label = tab, "Tab"
-		case "steps":
-			b.construct = steps
-		case "hero":
-			b.construct = heroBanner
-		case "raw", "v-pre":
-		default:
-			p.unknown(at.start, "block :::"+name)
+	b, name := p.blockNamed(at, ":::", at.group(match, 2)), at.group(match, 3, 4, 5)
+	b.ending, b.marks, b.expanded = atMarks, p.text(at.group(match, 1)), match[12] >= 0
+	if text, closed := strings.CutSuffix(p.text(name), " "+b.marks); closed {
+		b.ending, name.end = atOnce, name.start+len(text)
+	}
+	return b.open(at, at.end, name)
+}
+
+// blockNamed returns the construct that the word after ":::" or "///" stands for.
+func (p *page) blockNamed(at cursor, marks string, word span) *block {
+	name := strings.ToLower(p.text(word))
+	if b, known := calloutNamed(name); known {
+		return b
+	}
+	switch name {
+	case "admonition":
+		return &block{construct: callout}
+	case "details":
+		return &block{construct: details, label: "Details"}
+	case "code-group", "tabs":
+		return &block{construct: tabs}
+	case "tab":
+		return &block{construct: tab, label: "Tab"}
+	case "steps":
+		return &block{construct: steps}
+	case "hero":
+		return &block{construct: heroBanner}
+	case "raw", "v-pre", "caption", "define", "html":
+	default:
+		p.unknown(p.pos(at.start), "block "+marks+name)
+	}
+	return &block{}
+}
+
+var (
+	slashesOpener = regexp.MustCompile(`^(/{3,}) +([a-z][\w-]*)(?: *\| *(.*))?$`)
+	slashesOption = regexp.MustCompile(`^\n[ >]*    (\w+):(.*)`)
+)
+
+// openSlashes reads "/// note | Title", with its options on indented lines below (MkDocs).
+func (p *page) openSlashes(at cursor) ast.Node {
+	match := slashesOpener.FindSubmatchIndex(at.text)
+	if match == nil || !p.isMkDocs() {
+		return nil
+	}
+	b, name, end := p.blockNamed(at, "///", at.group(match, 2)), at.group(match, 3), p.lineEnd(at.end)
+	for option := slashesOption.FindSubmatch(p.src[end:]); option != nil; option = slashesOption.FindSubmatch(p.src[end:]) {
+		if end += len(option[0]); string(option[1]) == "type" && b.construct == callout {
+			b, _ = calloutNamed(oneLine(string(option[2])))
 		}
 	}
-	b.ending, b.colons = atColons, match[3]
-	return b.open(at, at.end, at.group(match, 3, 4, 5))
+	if b.construct == group {
+		name = span{} // an element or an id
+	}
+	b.ending, b.marks = atMarks, p.text(at.group(match, 1))
+	return b.open(at, end, name)
 }
 
 var indentedOpener = regexp.MustCompile(`^(?:(!!!|\?\?\?\+?) ?([A-Za-z][\w-]*)(?:(?: +[\w-]+)* +["'](.*)["']|(?: +(?:inline|end))+| +(.*))?|===[!+]{0,2} +["'](.*)["'])$`)

@@ -3,6 +3,8 @@ package markdown
 import (
 	"bytes"
 	"cmp"
+	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -71,6 +73,28 @@ func (t tag) plainName() string {
 	return strings.ToLower(strings.ReplaceAll(strings.TrimPrefix(t.name, shortcodeMark), "-", ""))
 }
 
+// ownText returns what a component with nothing inside it most likely shows.
+func (t tag) ownText() string { return t.get("title", "label", "text") }
+
+// anchor returns the id that a component would give its element. Without content, an id mostly names a thing to show.
+func (t tag) anchor() string {
+	if t.selfClosed && t.plainName() != "anchor" {
+		return ""
+	}
+	return t.get("id")
+}
+
+var lightSource = regexp.MustCompile(`\blight:\s*([^,}\n]+)`)
+
+// withLightSource gives Docusaurus's image for each colour scheme one address.
+func (t tag) withLightSource() tag {
+	sources, _ := t.find("sources")
+	if match := lightSource.FindStringSubmatch(sources.raw); match != nil {
+		t.attrs = append(slices.Clip(t.attrs), attr{name: "src", raw: match[1], expression: true})
+	}
+	return t
+}
+
 // blockFor returns the construct that a component stands for, or nil.
 func blockFor(t tag) *block {
 	b := &block{label: t.get("title", "label", "summary", "header", "tabName", "name")}
@@ -78,17 +102,17 @@ func blockFor(t tag) *block {
 	case "note", "tip", "info", "important", "warning", "caution", "danger", "check":
 		b, _ = calloutNamed(name)
 		b.label = cmp.Or(t.get("title"), b.label)
-	case "aside", "admonition", "callout", "alert", "hint", "notice":
+	case "aside", "admonition", "callout", "alert", "hint", "notice", "pageinfo":
 		b, _ = calloutNamed(t.get("type", "variant", "color", "style", "_0"))
 		b.label = cmp.Or(t.get("title"), b.label)
 	case "tabs", "codegroup", "tabpane", "tabgroup":
-		b = &block{construct: tabs}
-	case "tab", "tabitem", "codegroupitem", "view":
-		b.construct, b.label = tab, cmp.Or(b.label, t.get("value", "_0"), "Tab")
+		b = &block{construct: tabs, tabLabels: listedLabels(t)}
+	case "tab", "tabs.tab", "tabitem", "codegroupitem", "view":
+		b.construct = tab
 	case "accordion", "expandable", "details", "expand":
 		b.construct, b.label = details, cmp.Or(b.label, t.get("_0"), "Details")
 		b.expanded, b.lead = t.is("defaultOpen") || t.is("open"), t.get("description")
-	case "steps":
+	case "steps", "stepper":
 		b = &block{construct: steps}
 	case "step":
 		b.construct = step
@@ -107,7 +131,7 @@ func blockFor(t tag) *block {
 	case "update":
 		b.lead = t.get("description")
 	case "accordiongroup", "requestexample", "responseexample", "panel", "column", "fragment", "template", "clientonly",
-		"browserwindow", "tocinline", "doccardlist":
+		"browserwindow", "tocinline", "doccardlist", "children", "contentref":
 	default:
 		return nil
 	}
@@ -131,7 +155,7 @@ func fieldBadges(t tag) []string {
 }
 
 func isInline(t tag) bool {
-	return slices.Contains([]string{"badge", "icon", "tooltip", "link", "linkbutton", "button", "image", "kbd"}, t.plainName())
+	return slices.Contains([]string{"badge", "icon", "tooltip", "link", "linkbutton", "button", "image", "img", "themedimage", "kbd", "youtube", "liteyoutubeembed"}, t.plainName())
 }
 
 // openComponent reads a component that starts a line (MDX, Vue, and shortcodes once rewritten).
@@ -163,7 +187,10 @@ func (p *page) openComponent(at cursor) ast.Node {
 			return nil
 		}
 		p.unknownTag(t, at.start)
-		b = &block{label: t.get("title", "label", "caption"), href: t.get("href")}
+		b = &block{label: t.get("title", "label", "caption"), href: t.get("href"), id: t.anchor()}
+	}
+	if b.construct == tab {
+		b.label = cmp.Or(b.label, listedLabel(at.parent, t.get("value")), t.get("value", "_0", "lang"), "Tab")
 	}
 	b.ending, b.tagName, b.onLastLine = atTag, t.name, closesHere || t.selfClosed
 	return b.open(at, scanWhile(p.src, t.end, func(c byte) bool { return c == ' ' || c == '\t' }), span{})
@@ -181,9 +208,9 @@ func (p *page) openButton(at cursor, t tag, endsLine bool) ast.Node {
 
 func (p *page) unknownTag(t tag, offset int) {
 	if name, ok := strings.CutPrefix(t.name, shortcodeMark); ok {
-		p.unknown(offset, "shortcode "+name)
+		p.unknown(p.pos(offset), "shortcode "+name)
 	} else {
-		p.unknown(offset, "component <"+t.name+">")
+		p.unknown(p.pos(offset), "component <"+t.name+">")
 	}
 }
 
@@ -218,12 +245,16 @@ func (p *page) inlineComponent(t tag, offset int) (html, twin string) {
 		label = t.get("text", "content", "_0")
 	case "kbd":
 		html, twin, closer.html, closer.twin = "<kbd>", "<kbd>", "</kbd>", "</kbd>"
+	case "youtube", "liteyoutubeembed":
+		video := "https://www.youtube.com/watch?v=" + url.QueryEscape(t.get("id", "videoid", "_0"))
+		html, twin, closer.html, closer.twin = `<a href="`+video+`">`, "[", "</a>", "]("+video+")"
+		label = cmp.Or(t.get("title"), "YouTube")
 	case "tooltip":
 		if tip := t.get("tip"); tip != "" {
 			closer.html, closer.twin = " ("+escapeHTML(tip)+")", " ("+mdtext.Escape(tip)+")"
 		}
-	case "image":
-		if src := p.addressIn(t, "src", "img"); src != "" {
+	case "image", "img", "themedimage":
+		if src := p.addressIn(t.withLightSource(), "src", "img"); src != "" {
 			link, alt := hole(holeLink, p.addLink(offset, src, mdtext.Destination(src), true)), t.get("alt")
 			html, twin = `<img src="`+link+`" alt="`+escapeHTML(alt)+`">`, "!["+mdtext.Escape(alt)+"]("+link+")"
 		}
@@ -232,13 +263,17 @@ func (p *page) inlineComponent(t tag, offset int) (html, twin string) {
 			p.unknownTag(t, offset)
 		}
 		if t.selfClosed {
-			label = t.get("title", "label", "text")
+			label = t.ownText()
 		} else if title := t.get("title"); title != "" && href == "" {
 			label = title + " "
 		}
 		if href != "" {
 			link := hole(holeLink, p.addLink(offset, href, mdtext.Destination(href), false))
 			html, twin, closer.html, closer.twin = `<a href="`+link+`">`, "[", "</a>", "]("+link+")"
+		}
+		if id := t.anchor(); id != "" {
+			p.doc.Anchors = append(p.doc.Anchors, id)
+			html, twin = anchorTag(id)+html, anchorTag(id)+twin
 		}
 	}
 	html, twin = html+escapeHTML(label), twin+mdtext.Escape(label)+label[len(strings.TrimRight(label, " ")):]

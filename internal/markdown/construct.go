@@ -74,8 +74,13 @@ func (p *page) block(b *block, children func()) {
 		defer p.tabGroup(b)()
 	}
 	open, name, _, _ := b.construct.element()
-	p.write(open)
 	head := gap(b.Parent())
+	if b.id != "" {
+		p.doc.Anchors = append(p.doc.Anchors, b.id)
+		p.write(anchorTag(b.id))
+		head += anchorTag(b.id) + gap(b)
+	}
+	p.write(open)
 	switch b.construct {
 	case callout:
 		p.write(b.callout.String(), `" role="note"`)
@@ -185,29 +190,6 @@ func stepNumber(b *block) int {
 		}
 	}
 	return b.number
-}
-
-// tabGroup opens a group around tabs that follow one another with none written, and returns what closes it.
-func (p *page) tabGroup(node ast.Node) (closeGroup func()) {
-	grouped := within(node, tabs)
-	if !grouped && !p.isTab(node.PreviousSibling()) {
-		p.write(`<div class="tabs">`, "\n")
-	}
-	return func() {
-		if !grouped && !p.isTab(node.NextSibling()) {
-			p.write("</div>\n")
-		}
-	}
-}
-
-func (p *page) isTab(node ast.Node) bool {
-	switch n := node.(type) {
-	case *block:
-		return n.construct == tab
-	case *ast.CodeBlock:
-		return parseInfo(n.Info.Value(p.src), false).tab
-	}
-	return false
 }
 
 // within reports whether the nearest construct around a node is c.

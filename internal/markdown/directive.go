@@ -5,13 +5,12 @@ import (
 	"cmp"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
-
-	"sitegen/internal/mdtext"
 )
 
 var (
-	mdBookDirective  = regexp.MustCompile(`^(\\?)\{\{#(include|rustdoc_include|playground|title)\s+([^}\n]*?)\s*\}\}`)
+	mdBookDirective  = regexp.MustCompile(`^(\\?)\{\{#([a-z][\w-]*)(?:\s+([^}\n]*?))?\s*\}\}`)
 	snippetLine      = regexp.MustCompile(`^-+8<-+[ \t]+(?:"([^"\n]+)"|'([^'\n]+)')[ \t]*(?m:$)`)
 	snippetBlock     = regexp.MustCompile(`^-+8<-+[ \t]*\n((?:.*\n)*?)[ \t]*-+8<-+[ \t]*(?m:$)`)
 	codeInclude      = regexp.MustCompile(`^<<< +([@.\w/][^\n#{\[]*?)(?:#([\w-]+))? *(?:\{([\d,-]*) *([^}\n]*)\})? *(?:\[([^\]\n]*)\])? *(?m:$)`)
@@ -34,9 +33,13 @@ func (f *file) directive(i int, within runKind) {
 		if m, s := found(mdBookDirective); m != nil && (isProse || flavor == MdBook) {
 			f.mdBook(s, m[1] != "", m[2], m[3], !isProse)
 		}
-	case text[0] == '{':
+	case bytes.HasPrefix(text, []byte("{{<")), bytes.HasPrefix(text, []byte("{{%")):
 		if isProse || flavor == Hugo {
 			f.shortcode(i, isProse)
+		}
+	case text[0] == '{':
+		if isProse || within == inFence && flavor == MkDocs {
+			f.templateTag(i, isProse)
 		}
 	case text[0] == '-':
 		if within != inSpan && (isProse || flavor == MkDocs) && f.startsLine(i) {
@@ -74,7 +77,13 @@ func extensionOf(name string) string { return cmp.Or(strings.TrimPrefix(path.Ext
 
 // mdBook reads {{#include file:2:10}}, {{#include file:anchor}} and their kin.
 func (f *file) mdBook(s span, escaped bool, verb, argument string, inCode bool) {
-	switch {
+	switch known := slices.Contains([]string{"include", "rustdoc_include", "playground", "title"}, verb); {
+	case known && argument == "":
+	case !known: // a preprocessor's; in code and on other sites it is Handlebars
+		if f.options.Flavor == MdBook && !inCode && !escaped {
+			f.substitute(s, "")
+			f.unknown(f.here(), "directive {{#"+verb+"}}")
+		}
 	case escaped:
 		f.substitute(span{s.start, s.start + 1}, "")
 		f.copyTo(s.end)
@@ -98,7 +107,7 @@ func (f *file) snippets(s span, names string, inCode bool) {
 				f.substitute(span{f.copied, f.copied}, "\n"+strings.TrimPrefix(f.marginAt(s.start), f.margin))
 			}
 			name, selected := cutPart(line)
-			f.include(s, inclusion{name: name, part: selected, inCode: inCode, fromRoot: true})
+			f.include(s, inclusion{name: name, part: selected, inCode: inCode, from: fromRoot})
 			first = false
 		}
 	}
@@ -130,12 +139,17 @@ func (f *file) component(t tag) {
 	case t.name == "Code" && t.selfClosed:
 		code, _ := t.find("code")
 		f.codeComponent(t, t.span, code)
-	case t.name == "CodeBlock" && !t.closing && bytes.HasPrefix(bytes.TrimLeft(f.text[t.end:], " \t\n"), []byte("{")):
-		inner, _, closed := bytes.Cut(f.text[t.end:min(len(f.text), t.end+maxTag)], []byte("</CodeBlock>"))
-		if closed {
-			script := strings.TrimSuffix(strings.TrimSpace(string(inner))[1:], "}")
-			f.codeComponent(t, span{t.start, t.end + len(inner) + len("</CodeBlock>")}, attr{raw: script, expression: true})
+	case strings.Contains(t.name, "CodeBlock") && !t.closing && !t.selfClosed:
+		closer := "</" + t.name + ">"
+		inner, _, closed := bytes.Cut(f.text[t.end:min(len(f.text), t.end+maxTag)], []byte(closer))
+		if !closed || bytes.Contains(inner, []byte("```")) && bytes.TrimSpace(inner)[0] != '{' {
+			return
 		}
+		code := attr{raw: string(inner)}
+		if script, ok := strings.CutPrefix(strings.TrimSpace(code.raw), "{"); ok {
+			code = attr{raw: strings.TrimSuffix(script, "}"), expression: true}
+		}
+		f.codeComponent(t, span{t.start, t.end + len(inner) + len(closer)}, code)
 	}
 }
 
@@ -150,8 +164,7 @@ func (f *file) codeComponent(t tag, whole span, code attr) {
 		from, _, _ = strings.Cut(from[strings.LastIndex(from, "!")+1:], "?")
 		f.include(whole, inclusion{name: from, fence: info})
 	} else if text != "" {
-		fence := strings.TrimSuffix(mdtext.Fence(info, strings.Trim(text, "\n")), "\n")
-		f.substitute(whole, strings.ReplaceAll(fence, "\n", "\n"+strings.TrimPrefix(f.marginAt(whole.start), f.margin)))
+		f.substituteLines(whole, fenced(info, text))
 	}
 }
 

@@ -5,6 +5,7 @@
 package markdown
 
 import (
+	"strings"
 	"sync"
 	"time"
 
@@ -68,6 +69,9 @@ type Document struct {
 	spelling  sync.Once
 	spellings map[string]string // a heading's id by its anchor in another tool
 }
+
+// IsEmpty reports whether the page shows nothing under its title.
+func (d *Document) IsEmpty() bool { return strings.TrimSpace(d.html) == "" }
 
 // FrontMatter is what a page says about itself, under whichever name its dialect uses.
 type FrontMatter struct {

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"bytes"
+	"html"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/yuin/goldmark/v2/util"
 
 	"sitegen/internal/diag"
+	"sitegen/internal/mdtext"
 )
 
 const (
@@ -45,19 +47,19 @@ func (p *page) expand(hero, body []byte, line int) {
 
 // mayHaveDirective is a quick test that spares most pages the search.
 func mayHaveDirective(text []byte, mdx bool) bool {
-	marks := []string{"{{#", "{{<", "{{%", "8<--", "<<< ", "@include:", "mdx-code-block", "<Snippet", "<Code"}
+	marks := []string{"{{#", "{{<", "{%", "{!", "site.baseurl", "relative_url", "8<--", "<<< ", "@include:", "mdx-code-block", "admonish", "<Snippet", "<Code", "CodeBlock"}
 	return slices.ContainsFunc(marks, func(mark string) bool { return bytes.Contains(text, []byte(mark)) }) ||
 		(mdx || bytes.Contains(text, []byte(".md'")) || bytes.Contains(text, []byte(`.md";`)) || bytes.Contains(text, []byte(".mdx"))) && bytes.Contains(text, []byte("import "))
 }
 
-var directiveStart = regexp.MustCompile(`\\?\{\{[#<%]|-+8<-+|<<< |<!--|<[A-Z]|(?m:^import )`)
+var directiveStart = regexp.MustCompile(`\\?\{\{#|\{[{%!]|-+8<-+|<<< |<!--|<[A-Z]|(?m:^import )`)
 
 func (f *file) expand() {
 	if !f.in.Generated && mayHaveDirective(f.text, f.mdx) {
 		for r := range runs(f.text) {
-			if string(r.info) == "mdx-code-block" { // a fence that only shields MDX from formatters
+			if opener, closer, ok := markdownFence(r.info); ok {
 				if r.kind == onFenceLine {
-					f.substitute(r.span, "\n")
+					f.replaceFenceLine(r, opener, closer)
 					continue
 				}
 				r.kind = inProse
@@ -66,6 +68,25 @@ func (f *file) expand() {
 		}
 	}
 	f.copyTo(len(f.text))
+}
+
+// markdownFence returns what stands for the two lines of a fence that holds Markdown and not code:
+// one that shields MDX from formatters, or a callout of mdbook-admonish.
+func markdownFence(info []byte) (opener, closer string, ok bool) {
+	rest, ok := bytes.CutPrefix(info, []byte("admonish"))
+	if !ok {
+		return "", "", string(info) == "mdx-code-block"
+	}
+	t, _ := arguments("", string(rest))
+	return `<Callout type="` + html.EscapeString(t.get("_0")) + `" title="` + html.EscapeString(t.get("title")) + `">`, "</Callout>", true
+}
+
+func (f *file) replaceFenceLine(r run, opener, closer string) {
+	line := f.text[r.start:r.end]
+	if !bytes.Contains(line, r.info) {
+		opener = closer
+	}
+	f.substitute(span{r.start + bytes.IndexAny(line, "`~"), r.end}, opener+"\n")
 }
 
 func (f *file) expandRun(r run) {
@@ -131,21 +152,38 @@ func (f *file) substitute(s span, text string) {
 	f.skipTo(s.end)
 }
 
+// substituteLines is substitute for several lines, which stay in the directive's list or quote.
+func (f *file) substituteLines(s span, text string) {
+	margin := strings.TrimPrefix(f.marginAt(s.start), f.margin)
+	if len(margin)*strings.Count(text, "\n") > maxExpanded {
+		f.refuse(tooLarge)
+		return
+	}
+	f.substitute(s, strings.ReplaceAll(text, "\n", "\n"+margin))
+}
+
+// fenced returns code as a fence without its last newline, and without the blank lines and indent around the code.
+func fenced(info, code string) string {
+	code = string(dedent([]byte(strings.TrimRight(strings.TrimLeft(code, "\n"), " \t\n") + "\n")))
+	return strings.TrimSuffix(mdtext.Fence(info, code), "\n")
+}
+
+const tooLarge = "the page with its includes is larger than the limit of 64 MB"
+
 func (f *file) emit(text []byte, fixed bool) {
 	if f.overLimit {
 		return
 	}
+	size := len(text)
 	if f.margin != "" {
-		if size := len(text) + len(f.margin)*bytes.Count(text, []byte("\n")); len(f.src)+size <= maxExpanded {
-			text = bytes.ReplaceAll(text, []byte("\n"), []byte("\n"+f.margin))
-		} else {
-			f.refuse("the page with its includes is larger than the limit of 64 MB")
-			return
-		}
+		size += len(f.margin) * bytes.Count(text, []byte("\n"))
 	}
-	if len(f.src)+len(text) > maxExpanded {
-		f.refuse("the page with its includes is larger than the limit of 64 MB")
+	if len(f.src)+size > maxExpanded {
+		f.refuse(tooLarge)
 		return
+	}
+	if f.margin != "" {
+		text = bytes.ReplaceAll(text, []byte("\n"), []byte("\n"+f.margin))
 	}
 	f.origins.parts = append(f.origins.parts, origin{len(f.src), f.here(), fixed})
 	f.src = append(f.src, text...)

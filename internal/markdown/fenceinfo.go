@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -54,7 +55,7 @@ func parseInfo(text string, bareTitle bool) fenceInfo {
 		case (key == "ins" || key == "del") && word[4] != "":
 			info.ranges = append(info.ranges, markedLines{key, value})
 		case key == "tab" || word[8] == "tab":
-			info.tab = true
+			info.tab, info.title = true, cmp.Or(info.title, word[2]+word[3]+word[5])
 		case word[6] != "":
 			info.ranges = append(info.ranges, markedLines{"mark", word[6]})
 		case word[7] != "":

@@ -89,13 +89,26 @@ func (p *page) isTitle(node *ast.Heading, text string) bool {
 		return false
 	}
 	p.titled = true
-	p.doc.Title = cmp.Or(p.doc.Title, text)
 	leads := node.Level == 1 || len(strings.TrimSpace(string(p.plain))) == 0
+	if leads && (node.Level == 1 || p.options.Flavor == GitHub || !hasPeer(node)) {
+		p.doc.Title = cmp.Or(p.doc.Title, text)
+	}
 	if leads && strings.EqualFold(strings.ReplaceAll(p.doc.Title, "`", ""), strings.ReplaceAll(text, "`", "")) {
 		return true
 	}
 	if node.Level == 1 && p.doc.Meta.Lines["title"] > 0 {
 		p.demote(node)
+	}
+	return false
+}
+
+// hasPeer reports whether a later heading ranks as high, so that this one names only a section.
+// Other tools then take the title from their navigation.
+func hasPeer(node *ast.Heading) bool {
+	for next := node.NextSibling(); next != nil; next = next.NextSibling() {
+		if other, ok := next.(*ast.Heading); ok && other.Level <= node.Level {
+			return true
+		}
 	}
 	return false
 }

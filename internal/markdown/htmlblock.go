@@ -24,7 +24,7 @@ func (h htmlBlocks) Open(parent ast.Node, reader text.Reader, pc parser.Context)
 		}
 		return parser.NewParagraphParser().Open(parent, reader, pc)
 	}
-	p.html = htmlState{holdsMarkdown: p.mdx || holds(pc.OpenedBlocks(), func(b *block) bool { return b.ending == atTag })}
+	p.html = htmlState{holdsMarkdown: p.mdx || p.isMkDocs() && t.name == "figcaption" || holds(pc.OpenedBlocks(), func(b *block) bool { return b.ending == atTag })}
 	p.html.see(at.text)
 	node, state := h.BlockParser.Open(parent, reader, pc)
 	if node == nil && isTag && p.html.holdsMarkdown && t.end > at.end && !at.inParagraph() {
@@ -33,6 +33,9 @@ func (h htmlBlocks) Open(parent ast.Node, reader text.Reader, pc parser.Context)
 		_, segment := reader.PeekLine()
 		html.Value.AppendSegment(segment)
 		node = html
+	}
+	if node != nil && p.html.holdsMarkdown {
+		setAttribute(node, "markdown", "1")
 	}
 	return node, state
 }
@@ -54,6 +57,9 @@ func (h htmlBlocks) Continue(node ast.Node, reader text.Reader, pc parser.Contex
 	if state.holdsMarkdown && !state.inComment && wrapperAtEnd.Match(state.line) && !elementAtStart.Match(at.text) {
 		return parser.Close
 	}
+	if (state.holdsMarkdown || pageOf(pc).isMkDocs()) && !state.inComment && bytes.HasPrefix(at.text, []byte("```")) {
+		return parser.Close
+	}
 	state.see(at.text)
 	return h.BlockParser.Continue(node, reader, pc)
 }
@@ -61,7 +67,42 @@ func (h htmlBlocks) Continue(node ast.Node, reader text.Reader, pc parser.Contex
 func (htmlBlocks) Close(node ast.Node, reader text.Reader, pc parser.Context) {
 	if ast.IsParagraph(node) {
 		parser.NewParagraphParser().Close(node, reader, pc)
+	} else if _, holdsMarkdown := node.Attribute("markdown"); holdsMarkdown {
+		readInlines(node.(*ast.HTMLBlock), reader.Source())
 	}
+}
+
+// A mixedHTML is a block of HTML with Markdown between its tags, as in <td>**a**</td>.
+type mixedHTML struct{ ast.BaseBlock }
+
+func (*mixedHTML) Kind() ast.NodeKind          { return kindMixedHTML }
+func (m *mixedHTML) Dump([]byte) *ast.NodeDump { return &ast.NodeDump{Node: m} }
+
+var (
+	inlineMarkup = regexp.MustCompile("`[^`]+`|\\*[^\\s*][^*]*\\*|\\]\\(")
+	onlyHTML     = regexp.MustCompile(`<(?:pre|code|script|style|svg|textarea|h1)\b|<!--|=>|\{\{\s*(?i:measure)`)
+)
+
+// readInlines makes a block a mixedHTML if its text has markup.
+func readInlines(html *ast.HTMLBlock, src []byte) {
+	if text := html.Value.Bytes(src); html.HTMLBlockKind < ast.HTMLBlockKind6 || !bytes.ContainsAny(text, "`*]") ||
+		onlyHTML.Match(text) || !inlineMarkup.Match(anyTag.ReplaceAll(text, nil)) {
+		return
+	}
+	mixed := &mixedHTML{}
+	mixed.Init(mixed)
+	mixed.SetPos(html.Pos())
+	for _, line := range html.Value.Segments() {
+		mixed.AppendSource(line.TrimLeftSpace(src))
+	}
+	html.Parent().ReplaceChild(html, mixed)
+}
+
+func (p *page) mixedHTML(node *mixedHTML, children func()) {
+	children()
+	p.write("\n")
+	p.addText(p.textOf(node))
+	p.endHTML(node, blockEnd(node))
 }
 
 // htmlState is what the lines of the open HTML block have shown so far.

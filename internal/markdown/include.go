@@ -19,16 +19,26 @@ import (
 
 // An inclusion is what an include directive asks for, in any dialect.
 type inclusion struct {
-	name     string
-	part     part
-	fence    string // if set, the text is code, to be fenced with this info string
-	inCode   bool   // the directive is itself within code
-	fromRoot bool   // the name is first tried from the site's folder, as MkDocs does
-	props    []attr // values for a partial's {name} and {props.name}
+	name    string
+	part    part
+	fence   string // if set, the text is code, to be fenced with this info string
+	inCode  bool   // the directive is itself within code
+	from    start  // where the name is tried from
+	ifFound bool   // without such a file the directive is only a sample of the syntax
+	props   []attr // values for a partial's {name} and {props.name}
 }
 
-// A part is a named region of a file, or a range of its lines, or with neither the whole.
-type part struct{ region, first, last string }
+// A start is where a tool looks for an include.
+type start int
+
+const (
+	fromFile         start = iota
+	fromRoot               // the site's folder and the pages', then the including file
+	fromFileThenRoot       // the including file, then those
+)
+
+// A part is a named region of a file, a range of its lines, what lies between two texts, or with none the whole.
+type part struct{ region, first, last, after, before string }
 
 // cutPart reads "file:2:10", "file:2", "file::10" and "file:region".
 func cutPart(argument string) (name string, p part) {
@@ -60,6 +70,8 @@ func (f *file) include(directive span, in inclusion) {
 	case f.overLimit:
 	case errors.Is(err, source.ErrTooLarge):
 		f.refuse(fmt.Sprintf("cannot include %q: %v", in.name, err))
+	case err != nil && in.ifFound:
+		f.copyTo(directive.end)
 	case err != nil:
 		f.problems.Add(diag.New(diag.Flaw, f.here(), "cannot include %q: %v", in.name, err))
 		if in.inCode {
@@ -127,9 +139,11 @@ func (f *file) candidates(in inclusion) []string {
 	content, name := f.options.Content, strings.ReplaceAll(strings.TrimSpace(in.name), `\`, "/")
 	starts := []string{path.Dir(f.name)}
 	if alias, rest, ok := strings.Cut(name, "/"); ok && slices.Contains([]string{"", "@", "@site", "~"}, alias) {
-		starts, name = []string{content, ".", "website", "src", filepath.ToSlash(root)}, rest
-	} else if in.fromRoot {
-		starts = []string{".", content, path.Dir(f.name), filepath.ToSlash(root)}
+		starts, name = []string{content, ".", path.Dir(content), "website", "src", filepath.ToSlash(root)}, rest
+	} else if in.from == fromRoot {
+		starts = []string{".", path.Dir(content), content, path.Dir(f.name), filepath.ToSlash(root)}
+	} else if in.from == fromFileThenRoot {
+		starts = append(starts, content, path.Dir(content), ".")
 	}
 	for i, start := range starts {
 		starts[i] = path.Join(start, name)
@@ -142,6 +156,9 @@ var regionMark = regexp.MustCompile(`(?:\bANCHOR(_END)?:\s*|#\s?(end)?region\b[ 
 
 // of returns the part's lines without the marks of regions, and how many lines are before it.
 func (p part) of(text []byte) (selected []byte, skipped int, err error) {
+	if p.after+p.before != "" {
+		return p.between(text)
+	}
 	if p == (part{}) && !bytes.Contains(text, []byte("8<-- [")) {
 		return text, 0, nil
 	}
@@ -174,6 +191,19 @@ func (p part) of(text []byte) (selected []byte, skipped int, err error) {
 		return nil, 0, fmt.Errorf("it has no line %d", first)
 	}
 	return selected, max(skipped, first-1), nil
+}
+
+func (p part) between(text []byte) (selected []byte, skipped int, err error) {
+	head, selected, found := bytes.Cut(text, []byte(p.after))
+	if !found {
+		return nil, 0, fmt.Errorf("it has no %q", p.after)
+	}
+	if p.before != "" {
+		if selected, _, found = bytes.Cut(selected, []byte(p.before)); !found {
+			return nil, 0, fmt.Errorf("it has no %q", p.before)
+		}
+	}
+	return selected, bytes.Count(head, []byte("\n")), nil
 }
 
 func dedent(text []byte) []byte {

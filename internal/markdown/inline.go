@@ -8,6 +8,8 @@ import (
 	"github.com/yuin/goldmark-emoji/v2/definition"
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/util"
+
+	"sitegen/internal/mdtext"
 )
 
 var valueSyntax = regexp.MustCompile(`^\{\{\s*(?i:measure)\s+([^{}\n]*?)\s*\}\}`)
@@ -34,6 +36,21 @@ func (p *page) parseValue(_ ast.Node, line []byte, start int) (ast.Node, int) {
 		return nil, 0
 	}
 	return newSnippet(snippet{span: span{start, start + size}, html: hole(holeHTMLValue, n), twin: hole(holeValue, n), plain: unmeasured})
+}
+
+var fieldSyntax = regexp.MustCompile(`^(?:\{\{\s*(?:\$frontmatter|page|page\.meta)\.([\w-]+)\s*\}\}|\{front[mM]atter\.(\w+)\})`)
+
+// parseField reads a value of the page's front matter, as VitePress, MDX or Jekyll asks for it.
+func (p *page) parseField(_ ast.Node, line []byte, start int) (ast.Node, int) {
+	match := fieldSyntax.FindSubmatch(line)
+	if match == nil {
+		return nil, 0
+	}
+	value := oneLine(strings.Join(p.doc.Meta.Fields[strings.ToLower(string(match[1])+string(match[2]))], ", "))
+	if value == "" || len(value) > maxDescription {
+		return nil, 0
+	}
+	return newSnippet(snippet{span: span{start, start + len(match[0])}, html: escapeHTML(value), twin: mdtext.Escape(value), plain: value})
 }
 
 var iconCode = regexp.MustCompile(`^(?:material|fontawesome|octicons|simple|lucide)-(?:solid-|regular-)?(.*?)(?:-\d+)?$`)

@@ -15,12 +15,15 @@ func (p *page) mathHTML(element, tex string) string {
 	return "<" + element + ` class="math">` + escapeHTML(strings.TrimSpace(tex)) + "</" + element + ">"
 }
 
-// openMath reads a formula between "$$" and "$$" that has its lines to itself.
+// openMath reads a formula that has its lines to itself, between "$$" and "$$" or MkDocs' "\[" and "\]".
 func (p *page) openMath(at cursor) ast.Node {
-	if !bytes.HasPrefix(at.text, []byte("$$")) || p.in.Generated {
+	closer := "$$"
+	if string(at.text) == `\[` && p.isMkDocs() {
+		closer = `\]`
+	} else if !bytes.HasPrefix(at.text, []byte("$$")) || p.in.Generated {
 		return nil
 	}
-	tex, _, found := bytes.Cut(p.src[at.start+2:min(len(p.src), at.start+maxTag)], []byte("$$"))
+	tex, _, found := bytes.Cut(p.src[at.start+2:min(len(p.src), at.start+maxTag)], []byte(closer))
 	end := at.start + len(tex) + 4
 	if !found || util.IsBlank(tex) || bytes.Contains(bytes.TrimSpace(tex), []byte("\n\n")) || !util.IsBlank(p.src[end:p.lineEnd(end)]) {
 		return nil
@@ -31,7 +34,7 @@ func (p *page) openMath(at cursor) ast.Node {
 	for i, line := range lines[1:] {
 		lines[i+1] = line[min(margin, len(line)-len(strings.TrimLeft(line, " \t>"))):]
 	}
-	p.replace(span{at.start + 2, end - 2}, strings.Join(lines, "\n"+inTwin))
+	p.replace(span{at.start, end}, "$$"+strings.Join(lines, "\n"+inTwin)+"$$")
 	return newLeaf(at, end, p.mathHTML("div", strings.Join(lines, "\n"))+"\n")
 }
 
@@ -59,4 +62,17 @@ func (p *page) parseMath(_ ast.Node, line []byte, start int) (ast.Node, int) {
 	}
 	s := span{start, start + len(opener) + len(tex) + len(closer)}
 	return newSnippet(snippet{span: s, html: p.mathHTML("span", string(tex)), twin: p.text(s), plain: string(tex)})
+}
+
+// parseEscapedMath reads MkDocs' \(x\). Words alone between them are only in brackets.
+func (p *page) parseEscapedMath(_ ast.Node, line []byte, start int) (ast.Node, int) {
+	if !p.isMkDocs() || !bytes.HasPrefix(line, []byte(`\(`)) {
+		return nil, 0
+	}
+	tex, _, found := bytes.Cut(line[2:min(len(line), 2000)], []byte(`\)`))
+	if isLetter := len(tex) == 1 && !p.followsWord(start); !found || !isLetter && !bytes.ContainsAny(tex, `\^_=+`) {
+		return nil, 0
+	}
+	plain := strings.TrimSpace(string(tex))
+	return newSnippet(snippet{span: span{start, start + len(tex) + 4}, html: p.mathHTML("span", plain), twin: "$" + plain + "$", plain: plain})
 }

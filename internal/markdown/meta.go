@@ -94,6 +94,16 @@ func (p *page) date(s setting) time.Time {
 	return time.Time{}
 }
 
+// operation writes as Markdown the request that a Mintlify page is about, which it names only in front matter.
+func operation(s settings) []byte {
+	if request := requestLine.FindString(s.get("openapi", "api").String()); request != "" {
+		return withoutNUL([]byte(mdtext.Fence("http", request) + "\n"))
+	}
+	return nil
+}
+
+var requestLine = regexp.MustCompile(`\b(?i:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS) (?:/|https?://)\S*$`)
+
 // hero writes as Markdown the top of a landing page, which Starlight and VitePress keep in front matter.
 func hero(s settings) []byte {
 	var lines, actions, features []string

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"path"
 	"slices"
@@ -54,25 +55,35 @@ func newReader() parser.Parser {
 	return parser.New(
 		parser.WithExtensions(extension.NewGFMParser(), extension.NewFootnoteParser(), extension.NewDefinitionListParser()),
 		parser.WithBlockParsers(
-			blockSyntax{triggers: ">-+*0123456789:!?=<[", open: (*page).refuseDeepNesting}.at(10),
+			blockSyntax{triggers: ">-+*0123456789:!?=<[/", open: (*page).refuseDeepNesting}.at(10),
+			blockSyntax{triggers: ":", open: (*page).openDocstring}.at(15),
 			blockSyntax{triggers: ":", open: (*page).openColons}.at(20),
+			blockSyntax{triggers: "/", open: (*page).openSlashes}.at(20),
+			blockSyntax{triggers: "=", open: (*page).openTabLine}.at(25),
+			blockSyntax{triggers: "*", open: (*page).openAbbreviation}.at(25),
 			blockSyntax{triggers: "!?=", open: (*page).openIndented}.at(30),
 			blockSyntax{triggers: "[", open: (*page).openAlert}.at(40),
 			blockSyntax{triggers: "[", open: (*page).openContentsMark}.at(45),
 			blockSyntax{triggers: "<", open: (*page).openComponent}.at(50),
 			blockSyntax{triggers: "ie{", open: (*page).openScript}.at(60),
-			blockSyntax{triggers: "$", open: (*page).openMath}.at(70),
+			blockSyntax{triggers: `$\`, open: (*page).openMath}.at(70),
 			util.Prioritized[parser.BlockParser](htmlBlocks{parser.NewHTMLBlockParser()}, 890),
 			blockSyntax{open: (*page).openMDXIndent}.at(450),
 			util.Prioritized[parser.BlockParser](freshParagraphs{parser.NewParagraphParser()}, 990),
 		),
 		parser.WithInlineParsers(
 			inlineSyntax{'{', (*page).parseValue}.at(10),
+			inlineSyntax{'{', (*page).parseField}.at(15),
 			inlineSyntax{'{', (*page).parseExpression}.at(20),
 			inlineSyntax{'{', (*page).parseAttributes}.at(30),
 			inlineSyntax{':', (*page).parseEmoji}.at(40),
 			inlineSyntax{'+', (*page).parseKeys}.at(50),
 			inlineSyntax{'$', (*page).parseMath}.at(60),
+			inlineSyntax{'\\', (*page).parseEscapedMath}.at(60),
+			inlineSyntax{'`', (*page).parseCodeWithLanguage}.at(70),
+			inlineSyntax{'=', (*page).parseMark}.at(70),
+			inlineSyntax{'^', (*page).parseMark}.at(70),
+			inlineSyntax{'~', (*page).parseMark}.at(70),
 			inlineSyntax{'<', (*page).parseJSX}.at(450),
 		),
 	)
@@ -93,6 +104,7 @@ func newRenderer() html.Renderer {
 			ast.KindImage:     instead((*page).image),
 			kindBlock:         instead((*page).block),
 			kindTitle:         instead((*page).blockTitle),
+			kindMixedHTML:     instead((*page).mixedHTML),
 			kindLeaf:          instead((*page).leaf),
 			kindSnippet:       instead((*page).snippet),
 		}),
@@ -127,14 +139,17 @@ type page struct {
 	// Found while parsing.
 	closers      map[string]bool // the names of the closing tags outside code
 	html         htmlState
-	endedOn      int    // the end of the line on which a block was last found to have ended
-	noCommentEnd int    // up to where no comment ends
-	tooDeep      int    // where nesting passed the limit, plus one
-	cuts         []edit // of the line starts within dialect blocks
+	markEnd      snippet        // what closes the open ==mark==
+	words        map[string]int // how often each is in the page, once an abbreviation asks
+	endedOn      int            // the end of the line on which a block was last found to have ended
+	noCommentEnd int            // up to where no comment ends
+	tooDeep      int            // where nesting passed the limit, plus one
+	cuts         []edit         // of the line starts within dialect blocks
 
 	// Found while rendering.
 	ids         map[string]int
 	titled      bool            // whether the title's heading has been looked for
+	firstWords  string          // the description, if no paragraph gives a better one
 	definitions map[int]int     // a link's number by the offset of its destination
 	footnotes   map[string]bool // the labels that are referred to
 	openTags    []openTag
@@ -152,7 +167,7 @@ func (ps *Parser) Parse(in Input) (*Document, diag.List) {
 	if p.doc.Meta.Draft {
 		return p.doc, p.problems
 	}
-	p.expand(hero(meta), body, line)
+	p.expand(append(hero(meta), operation(meta)...), body, line)
 	p.doc.Hash = strconv.FormatUint(xxh3.HashSeed(p.src, xxh3.Hash(in.Text)^xxh3.HashString(in.File+string(ps.options.Flavor))), 36)
 
 	p.scratch = ps.spare.Get().(*scratch)
@@ -173,6 +188,7 @@ func (p *page) render(root ast.Node) {
 	p.doc.Sections = []Section{{}}
 	_ = p.renderer.Render(p, p.src, root) // a page is a writer that cannot fail
 	p.endSection()
+	p.doc.Description = cmp.Or(p.doc.Description, p.firstWords)
 	slices.Sort(p.doc.Anchors)
 	p.doc.html = p.String()
 	p.unusedDefinitions(root)
@@ -205,8 +221,8 @@ func (p *page) pos(offset int) diag.Pos {
 }
 
 // unknown reports syntax that sitegen has no construct for.
-func (p *page) unknown(offset int, what string) {
-	p.problems.Add(diag.New(diag.Flaw, p.pos(offset), "unknown %s", what).WithHint(unknownHint))
+func (p *page) unknown(at diag.Pos, what string) {
+	p.problems.Add(diag.New(diag.Flaw, at, "unknown %s", what).WithHint(unknownHint))
 }
 
 const unknownHint = "only the text inside it is kept, here and wherever else it is used"

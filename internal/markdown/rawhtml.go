@@ -48,9 +48,13 @@ func (p *page) htmlBlock(node *ast.HTMLBlock, _ func()) {
 	r := p.newRawText(lines, true)
 	r.takeTitle()
 	r.run()
+	p.endHTML(node, lines[len(lines)-1].end)
+}
+
+// endHTML puts a blank line after a block, without which plain CommonMark would read what follows as more HTML.
+func (p *page) endHTML(node ast.Node, end int) {
 	if next, ok := node.NextSibling().(ast.BlockNode); ok && !next.HasBlankPreviousLines() {
-		// Without a blank line, plain CommonMark could read what follows as more HTML.
-		p.insert(lines[len(lines)-1].end-1, gap(node.Parent()))
+		p.insert(end-1, gap(node.Parent()))
 	}
 }
 

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"bytes"
+	"cmp"
 	"html"
 	"net/url"
 	"regexp"
@@ -20,7 +21,7 @@ var (
 	shortcodeSyntax   = regexp.MustCompile(`(?s)^\{\{[<%]\s*(/?)\s*([A-Za-z][\w./-]*)(.*?)(/?)\s*[>%]\}\}`)
 	escapedShortcode  = regexp.MustCompile(`(?s)^(\{\{[<%])/\*(.*?)\*/([>%]\}\})`)
 	beforeAddress     = regexp.MustCompile(`(?:\]\(<?|\]:|=["']?)\s*$`)
-	shortcodeArgument = regexp.MustCompile("(?:([\\w-]+)=)?(?:\"((?:[^\"\\\\]|\\\\.)*)\"|`([^`]*)`|(\\S+))")
+	shortcodeArgument = regexp.MustCompile("(?:([\\w-]+)=)?(?:\"((?:[^\"\\\\]|\\\\.)*)\"|`([^`]*)`|'([^']*)'|(\\S+))")
 )
 
 // shortcode rewrites a Hugo shortcode as the Markdown or the component that says the same.
@@ -38,14 +39,8 @@ func (f *file) shortcode(i int, isProse bool) {
 		return
 	}
 	whole, closing, name := span{i, i + len(m[0])}, len(m[1]) > 0, string(m[2])
-	t, attributes := tag{name: shortcodeMark + strings.ReplaceAll(name, "/", ".")}, ""
-	for n, argument := range shortcodeArgument.FindAllStringSubmatch(string(m[3]), -1) {
-		a := attr{name: argument[1], raw: html.EscapeString(strings.ReplaceAll(argument[2], `\"`, `"`) + argument[3] + argument[4])}
-		if a.name == "" {
-			a.name = "_" + strconv.Itoa(n)
-		}
-		t.attrs, attributes = append(t.attrs, a), attributes+" "+a.name+`="`+oneLine(a.raw)+`"`
-	}
+	t, attributes := arguments(name, string(m[3]))
+	lang := t.get("lang", "codelang")
 	switch {
 	case name == "ref" || name == "relref":
 		page := t.get("_0", "path")
@@ -54,30 +49,69 @@ func (f *file) shortcode(i int, isProse bool) {
 			address = mdtext.Link(page, address)
 		}
 		f.substitute(whole, address)
-	case name == "highlight":
-		f.substitute(whole, "`````"+t.get("_0"))
-		if end := bytes.Index(f.text[whole.end:], []byte("/highlight")); !closing && end > 0 {
-			f.copyTo(max(whole.end, bytes.LastIndex(f.text[:whole.end+end], []byte("{{"))))
-		}
 	case closing:
 		f.substitute(whole, "</"+t.name+">")
+	case name == "highlight" && f.codeShortcode(whole, name, t.get("_0"), "", ""):
+	case name == "mermaid" && f.codeShortcode(whole, name, name, "", ""):
+	case name == "tab" && lang != "" && !t.is("text") && f.codeShortcode(whole, name, lang, "<"+t.name+attributes+">\n", "\n</"+t.name+">"):
+	case name == "include" && markdownFileName.MatchString(t.get("file", "_0")):
+		f.include(whole, inclusion{name: t.get("file", "_0"), from: fromFileThenRoot})
 	case name == "figure":
 		f.substitute(whole, `<Frame caption="`+html.EscapeString(t.get("caption", "title"))+`"><Image`+attributes+" /></Frame>")
-	case len(m[4]) == 0 && f.closesShortcode(name):
+	case len(m[4]) == 0 && f.closes(name):
 		f.substitute(whole, "<"+t.name+attributes+">")
 	default:
 		f.substitute(whole, "<"+t.name+attributes+" />")
 	}
 }
 
-var shortcodeCloser = regexp.MustCompile(`\{\{[<%]\s*/\s*([A-Za-z][\w./-]*)`)
+// arguments returns the component that a shortcode stands for, and its attributes as text.
+// Those without a name are "_0", "_1" and so on.
+func arguments(name, text string) (t tag, attributes string) {
+	t.name = shortcodeMark + strings.ReplaceAll(name, "/", ".")
+	for n, argument := range shortcodeArgument.FindAllStringSubmatch(text, -1) {
+		value := strings.ReplaceAll(argument[2], `\"`, `"`) + argument[3] + argument[4] + argument[5]
+		a := attr{name: cmp.Or(argument[1], "_"+strconv.Itoa(n)), raw: html.EscapeString(value)}
+		t.attrs, attributes = append(t.attrs, a), attributes+" "+a.name+`="`+oneLine(a.raw)+`"`
+	}
+	return t, attributes
+}
 
-// closesShortcode reports whether the file uses a shortcode as a pair.
-func (f *file) closesShortcode(name string) bool {
+// codeShortcode rewrites a pair that holds code, and reports whether it found the pair's end.
+func (f *file) codeShortcode(opener span, name, lang, before, after string) bool {
+	for at := opener.end; f.closes(name); {
+		match := pairCloser.FindSubmatchIndex(f.text[at:])
+		if match == nil {
+			f.paired[name] = false
+			break
+		}
+		code, closed := string(f.text[opener.end:at+match[0]]), closedName(f.text[at:], match)
+		if at += match[1]; closed != name {
+			continue
+		}
+		if whole := (span{opener.start, at}); f.startsLine(opener.start) || strings.Contains(code, "\n") {
+			f.substituteLines(whole, before+fenced(lang, code)+after)
+		} else {
+			f.substitute(whole, mdtext.Code(code))
+		}
+		return true
+	}
+	return false
+}
+
+// pairCloser matches Hugo's {{< /name >}} and Liquid's {% endname %}.
+var pairCloser = regexp.MustCompile(`\{\{[<%]\s*/\s*([A-Za-z][\w./-]*)\s*[>%]\}\}|\{%-?\s*end([a-z][\w-]*)`)
+
+func closedName(text []byte, match []int) string {
+	return string(text[max(match[2], match[4]):max(match[3], match[5])])
+}
+
+// closes reports whether the file uses a shortcode or a Liquid tag as a pair.
+func (f *file) closes(name string) bool {
 	if f.paired == nil {
 		f.paired = map[string]bool{}
-		for _, match := range shortcodeCloser.FindAllSubmatch(f.text, -1) {
-			f.paired[string(match[1])] = true
+		for _, match := range pairCloser.FindAllSubmatchIndex(f.text, -1) {
+			f.paired[closedName(f.text, match)] = true
 		}
 	}
 	return f.paired[name]

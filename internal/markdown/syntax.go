@@ -12,11 +12,12 @@ import (
 )
 
 var (
-	pageKey     = parser.NewContextKey()
-	kindBlock   = ast.NewNodeKind("Block")
-	kindTitle   = ast.NewNodeKind("Title")
-	kindLeaf    = ast.NewNodeKind("Leaf")
-	kindSnippet = ast.NewNodeKind("Snippet")
+	pageKey       = parser.NewContextKey()
+	kindBlock     = ast.NewNodeKind("Block")
+	kindTitle     = ast.NewNodeKind("Title")
+	kindMixedHTML = ast.NewNodeKind("MixedHTML")
+	kindLeaf      = ast.NewNodeKind("Leaf")
+	kindSnippet   = ast.NewNodeKind("Snippet")
 )
 
 func pageOf(pc parser.Context) *page { return pc.Get(pageKey).(*page) }

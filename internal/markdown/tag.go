@@ -131,6 +131,7 @@ func scanString(text []byte, i int) int {
 
 var (
 	wrappedString = regexp.MustCompile(`(?s)^(?:require|useBaseUrl|withBase)\((.*)\)(?:\.default)?$`)
+	anyTag        = regexp.MustCompile(`<[^<>]*>`)
 	plainLiteral  = regexp.MustCompile(`^(?:-?[\d.]+|true|false)$`)
 	stringEscapes = strings.NewReplacer(`\n`, "\n", `\t`, "\t", `\\`, `\`, `\"`, `"`, `\'`, "'", "\\`", "`", `\$`, "$")
 )
@@ -154,6 +155,9 @@ func (a attr) text() string {
 	}
 	if value, ok := literal(a.raw); ok {
 		return value
+	}
+	if strings.HasPrefix(a.raw, "<") && !strings.Contains(a.raw, "{") {
+		return oneLine(html.UnescapeString(anyTag.ReplaceAllString(a.raw, "")))
 	}
 	return ""
 }

@@ -1,8 +1,11 @@
 package markdown
 
 import (
+	"bytes"
+	"cmp"
 	"regexp"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/yuin/goldmark/v2/ast"
@@ -15,6 +18,7 @@ const (
 	forReading textUse = iota
 	withImages         // images count as their alternative text
 	forSlug
+	withoutLinks
 )
 
 // appendText appends the words of an inline node's children.
@@ -35,6 +39,8 @@ func (p *page) appendText(out []byte, parent ast.Node, use textUse) []byte {
 				out = append(out, raw...)
 			} else if ok && t.name == "br" {
 				out = append(out, ' ')
+			} else if ok && t.selfClosed && !isInline(t) && p.roleOf(t) == component {
+				out = append(out, t.ownText()...)
 			}
 		case *snippet:
 			if use == forSlug && n.slug != "" {
@@ -44,6 +50,10 @@ func (p *page) appendText(out []byte, parent ast.Node, use textUse) []byte {
 			}
 		case *ast.Image:
 			if use == withImages {
+				out = p.appendText(out, n, use)
+			}
+		case *ast.Link:
+			if use != withoutLinks {
 				out = p.appendText(out, n, use)
 			}
 		default:
@@ -83,10 +93,27 @@ func (p *page) paragraph(node ast.Node, entering bool, usual func()) {
 	start := len(p.plain)
 	p.textBlock(node, entering, usual)
 	if entering && p.doc.Description == "" && isMainText(node) {
-		if sentence := firstSentence(string(p.plain[start:])); !strings.Contains(sentence, unmeasured) || len(p.doc.Values) == 0 {
+		sentence := firstSentence(string(p.plain[start:]))
+		if p.firstWords = cmp.Or(p.firstWords, sentence); p.describes(node, sentence) {
 			p.doc.Description = sentence
 		}
 	}
+}
+
+// describes reports whether a paragraph's first sentence can stand for the page. A row of links and
+// a lone label cannot, nor can a sentence with a value that is not measured yet.
+func (p *page) describes(paragraph ast.Node, sentence string) bool {
+	if len(p.doc.Values) > 0 && strings.Contains(sentence, unmeasured) {
+		return false
+	}
+	words := 0
+	for word := range bytes.FieldsSeq(p.appendText(nil, paragraph, withoutLinks)) {
+		if bytes.ContainsFunc(word, unicode.IsLetter) {
+			words++
+		}
+	}
+	last, _ := utf8.DecodeLastRuneInString(sentence)
+	return words > 1 || words == 1 && unicode.IsPunct(last)
 }
 
 // isMainText reports whether a node is the page's own flow of text, not a part of a list, callout or tab.
