@@ -22,15 +22,15 @@ func outlineFile(s *site.Site, locale *site.Locale) output.File {
 		var open []*site.NavItem
 		for _, p := range locale.Pages {
 			groups := groupsOf(p)
-			depth := len(groups)
+			depth, label := len(groups), p.Title
 			for i, group := range groups {
 				if group == p.Nav {
-					depth = i
+					depth, label = i, group.Title
 				} else if i >= len(open) || open[i] != group {
 					out.WriteString(strings.Repeat("  ", i) + "- " + mdtext.Escape(group.Title) + "\n")
 				}
 			}
-			out.WriteString(strings.Repeat("  ", depth) + item(p.Title, s.URL(p.MarkdownFile), ""))
+			out.WriteString(strings.Repeat("  ", depth) + item(label, s.URL(p.MarkdownFile), ""))
 			open = groups
 		}
 		return out.String()

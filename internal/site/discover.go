@@ -39,7 +39,7 @@ type Source struct {
 func Discover(tree *source.Tree, cfg *config.Config, out string, built func(dir string) bool) (*Layout, diag.List) {
 	project, problems := foreign.Detect(tree, cfg.Content)
 	if _, err := tree.ReadDir(project.Content); err != nil {
-		return nil, append(problems, diag.New(diag.Mistake, cfg.Pos("content"), "cannot read the folder of the pages, %s: %v", project.Content, err))
+		return nil, append(problems, unreadable(cfg, project.Content, err))
 	}
 	if resolved, err := filepath.EvalSymlinks(out); out != "" && err == nil {
 		out = resolved
@@ -61,11 +61,28 @@ func Discover(tree *source.Tree, cfg *config.Config, out string, built func(dir 
 	if l.Flavor == markdown.Docusaurus && project.Bases == nil {
 		l.project.Bases = []string{"docs"}
 	}
+	// That tool can hide operations in ways that sitegen does not know, so publishing the spec is the owner's choice.
+	if project.Spec.File != "" && len(cfg.OpenAPI) == 0 {
+		w.problems.Add(diag.New(diag.Warning, project.Spec, "the reference for this spec is not built").
+			WithHint("to publish all of it, name it under [[openapi]] in sitegen.toml"))
+	}
 	if len(l.Sources) == 0 && len(cfg.OpenAPI) == 0 {
 		w.problems.Add(diag.New(diag.Mistake, diag.Pos{}, "no page in %s", filepath.Join(tree.Dir, l.Content)).
 			WithHint("pages are .md or .mdx files; sitegen init starts a site"))
 	}
 	return l, w.problems
+}
+
+// unreadable words the problem of a folder of pages that the config, or another tool's, names.
+func unreadable(cfg *config.Config, content string, err error) diag.Problem {
+	problem := diag.New(diag.Mistake, cfg.Pos("content"), "cannot read the folder of the pages, %s: %v", content, err)
+	if cfg.Content == "" {
+		problem.Pos, problem.Hint = diag.Pos{}, "another tool's config leads there; name the right one as content in sitegen.toml"
+	}
+	if errors.Is(err, source.ErrOutside) {
+		problem.Hint = "give sitegen a folder that holds both the config and the pages"
+	}
+	return problem
 }
 
 func (l *Layout) mounts() []foreign.Mount {

@@ -154,8 +154,17 @@ func (a *assembler) label(n *node) string {
 
 // items returns the navigation of what is in a folder.
 func (a *assembler) items(folder *node) (items []*NavItem) {
+	uses := make(map[string]int, len(folder.children))
 	for _, child := range folder.children {
-		items = append(items, a.item(child))
+		item := a.item(child)
+		items = append(items, item)
+		uses[item.Title]++
+	}
+	// Pages that all open with the project's name are told apart by their files'.
+	for i, item := range items {
+		if uses[item.Title] > 2 {
+			item.Title = naming.Title(path.Base(folder.children[i].name))
+		}
 	}
 	return items
 }

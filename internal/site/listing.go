@@ -3,6 +3,7 @@ package site
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -14,16 +15,29 @@ import (
 
 // A parsedListing lets a folder's page be parsed again only when its text changes.
 type parsedListing struct {
-	text string
-	doc  *markdown.Document
+	text  string
+	owned string // the hash of the owner's page that it fills
+	doc   *markdown.Document
 }
 
-// writeListings gives each generated folder page its text. rank is each page's place in the navigation.
+// wantsList reports whether a folder's page is generated, or is one that Hugo or Docusaurus would fill with a list.
+func (a *assembler) wantsList(folder *node) bool {
+	page, fills := folder.page, a.Layout.Flavor == markdown.Hugo || a.Layout.Flavor == markdown.Docusaurus
+	return page != nil && (page.Listing || fills && len(folder.children) > 0 && page.Doc.IsEmpty() && page.Fallback == nil)
+}
+
+// writeListings gives a list of its pages to each folder that wants one. rank is each page's place in the navigation.
 func (a *assembler) writeListings(locale *Locale, tree folderTree, rank map[*Page]int) {
+	for _, page := range locale.Pages {
+		if page.Fallback != nil {
+			page.Doc, page.Description = page.Fallback.Doc, page.Fallback.Description // it may have got its list since
+		}
+	}
 	var folders []*node
-	for _, folder := range tree {
-		if folder.page != nil && folder.page.Listing {
-			folders = append(folders, folder)
+	listed := map[*Page]bool{} // two folders can name one page as theirs
+	for _, name := range slices.Sorted(maps.Keys(tree)) {
+		if folder := tree[name]; a.wantsList(folder) && !listed[folder.page] {
+			folders, listed[folder.page] = append(folders, folder), true
 		}
 	}
 	texts := make([]string, len(folders))
@@ -43,12 +57,14 @@ func (a *assembler) writeListings(locale *Locale, tree folderTree, rank map[*Pag
 	}
 	parallel.For(len(folders), func(i int) {
 		page := folders[i].page
-		if last, ok := a.Memory.listings.Load(page.Name); ok && last.(parsedListing).text == texts[i] {
+		own := page.Doc
+		if last, ok := a.Memory.listings.Load(page.Name); ok && last.(parsedListing).text == texts[i] && last.(parsedListing).owned == own.Hash {
 			page.Doc = last.(parsedListing).doc
 			return
 		}
 		page.Doc, _ = a.Parser.Parse(markdown.Input{File: page.Name, Text: []byte(texts[i]), Generated: true})
-		a.Memory.listings.Store(page.Name, parsedListing{texts[i], page.Doc})
+		page.Doc.Meta, page.Doc.Hash = own.Meta, page.Doc.Hash+own.Hash
+		a.Memory.listings.Store(page.Name, parsedListing{texts[i], own.Hash, page.Doc})
 	})
 }
 

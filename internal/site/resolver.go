@@ -82,6 +82,10 @@ func (r *resolver) readings(names []string, from *Page, link markdown.Link, name
 	names = append(names, within(parent(from.key()), name))
 	if !naming.IsPage(name) && !link.Ref {
 		names = append(names, within(parent(strings.TrimSuffix(from.Path, "/")), name), within(from.Path, name))
+		if bases := r.Layout.project.Bases; flavor == markdown.Docusaurus && len(bases) > 0 {
+			// The browser starts from the page's old address, so a link may climb out of the base and back in.
+			names = append(names, r.fromRoot(within(parent(within(bases[len(bases)-1], from.Path)), name))[1:]...)
+		}
 	} else if link.Ref || flavor == markdown.Docusaurus && name[0] != '.' {
 		names = append(names, within(prefix, name))
 	}

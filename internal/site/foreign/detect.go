@@ -64,7 +64,7 @@ func homes(content, usual string) []string {
 	case usual == "docs":
 		return []string{".", "docs", "website", "docs/site", "docs/website", "docs/book", "docs/en"}
 	}
-	return []string{".", "website", "doc", "documentation", "site", "www", "guide", "book", "apps/docs", "packages/docs", "..", "../website"}
+	return []string{".", "website", "doc", "doc/website", "documentation", "site", "www", "guide", "book", "apps/docs", "packages/docs", "..", "../website"}
 }
 
 // clean gives a folder its shortest name from the site's.

@@ -55,7 +55,26 @@ func (r *reader) docusaurus(p *Project) bool {
 		sidebars = named
 	}
 	p.addSidebars(r.read(sidebars))
+	r.mountInstances(p, cfg.get("plugins"))
 	return true
+}
+
+// mountInstances adds the further sets of docs that plugins name, each as a folder at its route.
+func (r *reader) mountInstances(p *Project, plugins *value) {
+	for _, plugin := range plugins.list() {
+		parts := plugin.list()
+		if len(parts) != 2 || !strings.HasSuffix(parts[0].str(), "content-docs") {
+			continue
+		}
+		dir, route := r.clean(p.file(parts[1].str("path"))), strings.Trim(path.Clean("/"+parts[1].str("routeBasePath")), "/")
+		if route == "" || parts[1].str("path") == "" || dir == r.clean(p.Content) || !r.tree.IsDir(dir) || !r.holdsPage(dir) {
+			continue
+		}
+		p.Mounts = append(p.Mounts, Mount{dir, route + "/"})
+		if p.Nav != nil {
+			p.Nav = append(p.Nav, config.NavEntry{Pos: plugin.pos, Label: naming.Title(path.Base(route)), Folder: route})
+		}
+	}
 }
 
 // addSidebars makes one navigation of several sidebars: the first as it is, and each other as a group.

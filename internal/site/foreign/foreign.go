@@ -4,6 +4,7 @@
 package foreign
 
 import (
+	"html"
 	"path"
 	"regexp"
 	"strings"
@@ -29,6 +30,7 @@ type Project struct {
 	Nav       []config.NavEntry
 	Locales   []Locale
 	Redirects []Redirect
+	Spec      diag.Pos // where the config names an OpenAPI spec, if it does
 }
 
 // A Mount is a folder of pages that count as the content folder's under Prefix.
@@ -78,6 +80,13 @@ func (p *Project) setRepo(address string) {
 	if parts != nil {
 		p.Repo, p.Branch = parts[1], parts[2]
 	}
+}
+
+var labelMarkup = regexp.MustCompile("\\\\([[:punct:]])|`(?:#!\\w+ )?([^`]*)`|\\*\\*|</[a-z]\\w*>|<(?:[a-z]\\w*\\s[^<>]*|a|b|br/?|code|em|i|small|span|strong|sub|sup)>")
+
+// plainLabel returns the words of a label that holds Markdown or HTML.
+func plainLabel(label string) string {
+	return strings.TrimSpace(html.UnescapeString(labelMarkup.ReplaceAllString(label, "$1$2")))
 }
 
 // rest stands for the pages that a list does not name.

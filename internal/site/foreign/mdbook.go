@@ -2,7 +2,6 @@ package foreign
 
 import (
 	"cmp"
-	"html"
 	"path"
 	"regexp"
 	"strings"
@@ -51,8 +50,8 @@ func (r *reader) summary(p *Project, name string) bool {
 func parseSummary(file, text string) (entries []config.NavEntry, isContents bool) {
 	comments := regexp.MustCompile(`(?s)<!--.*?-->`)
 	item := regexp.MustCompile(`^(\s*)(?:([-*+]|\d+[.)]|#+)\s+)?(?:\[(.*)\]\(\s*(?:<(.*)>|(.*?))(?:\s+["'].*["'])?\s*\)|(.*?))\s*$`)
-	markup := regexp.MustCompile("\\\\([[:punct:]])|`([^`]*)`|\\*+|</?[a-z][^>]*>")
 	text = comments.ReplaceAllStringFunc(text, func(comment string) string { return strings.Repeat("\n", strings.Count(comment, "\n")) })
+	text = withInlineLinks(text)
 
 	type level struct {
 		indent  int
@@ -65,7 +64,7 @@ func parseSummary(file, text string) (entries []config.NavEntry, isContents bool
 		m := item.FindStringSubmatch(line)
 		indent, marker, isLink := len(m[1]), m[2], m[3] != ""
 		entry := config.NavEntry{Pos: diag.Pos{File: file, Line: i + 1}, Link: m[4] + m[5]}
-		entry.Label = strings.TrimSpace(html.UnescapeString(markup.ReplaceAllString(m[3]+m[6], "$1$2")))
+		entry.Label = plainLabel(m[3] + m[6])
 		switch {
 		case strings.Trim(line, " -*_") == "":
 			continue
@@ -95,4 +94,20 @@ func parseSummary(file, text string) (entries []config.NavEntry, isContents bool
 		}
 	}
 	return entries, links > 0 && links >= others
+}
+
+// withInlineLinks writes each [label][name] that ends a line as [label](address), and blanks the definitions.
+func withInlineLinks(text string) string {
+	definition, use := regexp.MustCompile(`(?m)^ *\[([^\]\n]+)\]: *(\S{1,1000}).*$`), regexp.MustCompile(`(?m)\[([^\[\]\n]+)\](?:\[([^\]\n]*)\])? *$`)
+	addresses := map[string]string{}
+	for _, m := range definition.FindAllStringSubmatch(text, -1) {
+		addresses[strings.ToLower(m[1])] = m[2]
+	}
+	return use.ReplaceAllStringFunc(definition.ReplaceAllString(text, ""), func(link string) string {
+		m := use.FindStringSubmatch(link)
+		if address, ok := addresses[strings.ToLower(cmp.Or(m[2], m[1]))]; ok {
+			return "[" + m[1] + "](" + address + ")"
+		}
+		return link
+	})
 }

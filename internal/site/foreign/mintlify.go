@@ -27,6 +27,9 @@ func (r *reader) mintlify(p *Project) bool {
 	for _, redirect := range cfg.get("redirects").list() {
 		p.addRedirect(redirect.pos, wildcard.ReplaceAllString(redirect.str("source"), "*"), wildcard.ReplaceAllString(redirect.str("destination"), "*"))
 	}
+	if spec := cfg.named("openapi"); spec != nil {
+		p.Spec = spec.pos
+	}
 	p.Nav = mintlifyNav(cfg.get("navigation"))
 	for i, language := range cfg.get("navigation", "languages").list() {
 		folder, nav := language.str("language"), mintlifyNav(language)

@@ -59,7 +59,7 @@ func (r *reader) mkDocs(p *Project) bool {
 // mkDocsNav reads a list of pages and of tables from a label to a page or a list.
 func mkDocsNav(list *value, labels map[string]map[string]string) (entries []config.NavEntry) {
 	for _, item := range list.list() {
-		entry := config.NavEntry{Pos: item.pos, Label: item.key, Labels: labels[item.key], Children: mkDocsNav(item, labels)}
+		entry := config.NavEntry{Pos: item.pos, Label: plainLabel(item.key), Labels: labels[item.key], Children: mkDocsNav(item, labels)}
 		switch text := item.str(); {
 		case item.key == "" && text == "":
 			entries = append(entries, entry.Children...)

@@ -3,7 +3,6 @@ package foreign
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"strings"
 
 	"sitegen/internal/config"
@@ -42,7 +41,6 @@ func vitePressNav(sidebars *value) []config.NavEntry {
 	if sidebars == nil {
 		return nil
 	}
-	tags := regexp.MustCompile(`</?[a-zA-Z][^>]*>`)
 	var items func(list *value, base string) []config.NavEntry
 	items = func(list *value, base string) (entries []config.NavEntry) {
 		for _, item := range list.list() {
@@ -50,7 +48,7 @@ func vitePressNav(sidebars *value) []config.NavEntry {
 			if inner == nil && item.key != "" {
 				inner = item // one of several sidebars
 			}
-			entry := config.NavEntry{Pos: item.pos, Label: tags.ReplaceAllString(item.words("text"), ""), Link: item.str("link"), Children: items(inner, base)}
+			entry := config.NavEntry{Pos: item.pos, Label: plainLabel(item.words("text")), Link: item.str("link"), Children: items(inner, base)}
 			if entry.Link != "" && !strings.Contains(entry.Link, ":") {
 				entry.Link = path.Join(base, entry.Link)
 			}
