@@ -2,6 +2,7 @@
 //
 // A value is found in any letter case; with any of its punctuation escaped for an address, JSON or
 // HTML, once or more; escaped whole; in hexadecimal; and at any offset inside base64.
+// Of a secret, a long part counts too: services cut a key short in an error, and wrap base64.
 package redact
 
 import (
@@ -9,6 +10,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,6 +23,8 @@ const (
 	wordBelow = 8
 	// maxPattern is the length above which a value is found only as it stands.
 	maxPattern = 4096
+	// partLength is the shortest part of a secret that counts. A prefix such as sk-ant-api03- is shorter.
+	partLength = 16
 )
 
 // A Set is some values with what stands for each. It is never changed, so it can be shared.
@@ -31,8 +35,9 @@ type form struct {
 	placeholder string
 	needle      string // in every match, and quick to look for
 	pattern     func() *regexp.Regexp
-	word        bool // it counts only between other than letters and digits
-	inBase64    bool // the characters around it hold some of its bits
+	parts       map[string]bool // in place of a needle: every stretch of partLength
+	word        bool            // it counts only between other than letters and digits
+	inBase64    bool            // the characters around it hold some of its bits
 }
 
 // With returns the set with one more value.
@@ -44,28 +49,52 @@ func (s Set) With(placeholder, value string) Set {
 	if len(value) < 4 {
 		return s
 	}
-	var percent, unicode strings.Builder
+	var percent, unicode, decimal, hexadecimal strings.Builder
 	for _, c := range []byte(value) {
 		fmt.Fprintf(&percent, "%%%02x", c)
 	}
 	for _, unit := range utf16.Encode([]rune(value)) {
 		fmt.Fprintf(&unicode, `\u%04x`, unit)
 	}
-	for _, whole := range []string{fmt.Sprintf("%x", value), percent.String(), unicode.String()} {
+	for _, r := range value {
+		fmt.Fprintf(&decimal, "&#%d;", r)
+		fmt.Fprintf(&hexadecimal, "&#x%x;", r)
+	}
+	for _, whole := range []string{fmt.Sprintf("%x", value), percent.String(), unicode.String(), decimal.String(), hexadecimal.String()} {
 		s = append(s, &form{placeholder: placeholder, needle: whole})
 	}
-	for offset := range 3 {
-		padded := make([]byte, offset, offset+len(value))
-		padded = append(padded, value...)
-		// Only the characters that no neighbour has a share in are the same wherever the value stands.
-		own := base64.RawStdEncoding.EncodeToString(padded)[(offset*8+5)/6 : len(padded)*8/6]
-		for _, encoded := range slices.Compact([]string{own, strings.NewReplacer("+", "-", "/", "_").Replace(own)}) {
-			if len(encoded) >= wordBelow {
-				s = append(s, newForm(form{placeholder: placeholder, inBase64: true}, encoded))
-			}
-		}
+	for _, encoded := range inBase64(value) {
+		s = append(s, newForm(form{placeholder: placeholder, inBase64: true}, encoded))
 	}
 	return s
+}
+
+// WithSecret is With for a value of which no long part may be shown either.
+func (s Set) WithSecret(placeholder, value string) Set {
+	spellings := []string{value, url.QueryEscape(value)}
+	for _, spelling := range spellings {
+		spellings = append(spellings, inBase64(spelling)...)
+	}
+	parts := map[string]bool{}
+	for _, spelling := range slices.Concat(spellings, inBase64(base64.StdEncoding.EncodeToString([]byte(value)))) {
+		for spelling = lower(spelling); len(spelling) >= partLength; spelling = spelling[1:] {
+			parts[spelling[:partLength]] = true
+		}
+	}
+	return append(slices.Clip(s.With(placeholder, value)), &form{placeholder: placeholder, parts: parts})
+}
+
+// inBase64 returns the spellings that a value has at each offset, in both alphabets.
+func inBase64(value string) (spellings []string) {
+	for offset := range 3 {
+		padded := slices.Concat(make([]byte, offset), []byte(value))
+		// Only the characters that no neighbour has a share in are the same wherever the value stands.
+		own := base64.RawStdEncoding.EncodeToString(padded)[(offset*8+5)/6 : len(padded)*8/6]
+		if len(own) >= wordBelow {
+			spellings = append(spellings, own, strings.NewReplacer("+", "-", "/", "_").Replace(own))
+		}
+	}
+	return slices.Compact(spellings)
 }
 
 // WithID is With for a value so short that it counts only in a path, or in JSON under a key that ends in key.
@@ -94,22 +123,29 @@ func escapable(text string) string {
 	for _, r := range text {
 		if r <= 0x7f && isAlphanumeric(byte(r)) {
 			out.WriteRune(r)
-			continue
+		} else {
+			out.WriteString("(?:" + escapes(r) + ")")
 		}
-		fmt.Fprintf(&out, `(?:\\*%s|&(?:amp;)*(?:#0*%d|#x0*%x|[a-z]+);|\\+x%02[3]x|`, regexp.QuoteMeta(string(r)), r, r)
-		for _, c := range []byte(string(r)) {
-			fmt.Fprintf(&out, `%%(?:25)*%02x`, c)
-		}
-		out.WriteByte('|')
-		for _, unit := range utf16.Encode([]rune{r}) {
-			fmt.Fprintf(&out, `\\+u%04x`, unit)
-		}
-		if r <= ' ' {
-			out.WriteString(`|\+|\\+[nrt]`)
-		}
-		out.WriteByte(')')
 	}
 	return out.String()
+}
+
+// escapes returns the alternatives for a character. The punctuation of one escape may be in another.
+func escapes(r rune) string {
+	const backslash = `(?:\\|%5c)`
+	var percent, unicode string
+	for _, c := range []byte(string(r)) {
+		percent += fmt.Sprintf(`%%(?:25)*%02x`, c)
+	}
+	for _, unit := range utf16.Encode([]rune{r}) {
+		unicode += fmt.Sprintf(`%s+u%04x`, backslash, unit)
+	}
+	entity := fmt.Sprintf(`(?:&|%%26|\\+u0026)(?:amp;)*(?:(?:#|%%23)(?:0*%d|x0*%x)|[a-z]+)(?:;|%%3b)`, r, r)
+	all := fmt.Sprintf(`%s*(?:%s|%s|%s)|%s|\\+x%02x`, backslash, entity, percent, regexp.QuoteMeta(string(r)), unicode, r)
+	if r <= ' ' {
+		all += `|\\+[nrt]|` + escapes('+')
+	}
+	return all
 }
 
 // lower folds ASCII only, which keeps every offset.
@@ -135,6 +171,12 @@ var endsInEscape = regexp.MustCompile(`(%[0-9a-f]{2}|\\[nrt]|\\u[0-9a-f]{4})$`)
 func (f *form) find(text string, matches []match) []match {
 	var spans [][]int
 	switch {
+	case f.parts != nil:
+		for end := partLength; end <= len(text); end++ {
+			if f.parts[text[end-partLength:end]] {
+				spans = append(spans, []int{end - partLength, end})
+			}
+		}
 	case !strings.Contains(text, f.needle):
 	case f.pattern != nil:
 		for _, found := range f.pattern().FindAllStringSubmatchIndex(text, -1) {
@@ -201,9 +243,10 @@ func (s Set) Text(text string) string {
 	from, scanned, quoted := 0, 0, false
 	for _, m := range matches {
 		for ; isJSON && scanned < m.start; scanned++ {
-			if text[scanned] == '\\' {
+			switch text[scanned] {
+			case '\\':
 				scanned++
-			} else if text[scanned] == '"' {
+			case '"':
 				quoted = !quoted
 			}
 		}
