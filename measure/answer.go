@@ -2,10 +2,13 @@ package measure
 
 import (
 	"encoding/json"
+	"mime"
 	"net/http"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/htmlindex"
 
 	"sitegen/internal/wire"
 	"sitegen/measure/jsontext"
@@ -87,9 +90,21 @@ func (a *answer) isBinary() bool {
 	if strings.Contains(string(a.Body), "\x00") {
 		return true
 	}
+	return !a.isTextual() && !utf8.ValidString(string(a.Body))
+}
+
+func (a *answer) isTextual() bool {
 	mediaType := a.Header.MediaType()
-	textual := strings.HasPrefix(mediaType, "text/") || strings.HasSuffix(mediaType, "json") || strings.HasSuffix(mediaType, "xml")
-	return !textual && !utf8.ValidString(string(a.Body))
+	return strings.HasPrefix(mediaType, "text/") || strings.HasSuffix(mediaType, "json") || strings.HasSuffix(mediaType, "xml")
+}
+
+// toUTF8 reads a text in the charset that it declares. A stream is UTF-8 whatever it declares.
+func (a *answer) toUTF8() {
+	_, parameters, _ := mime.ParseMediaType(a.Header.Get("content-type"))
+	if charset, err := htmlindex.Get(parameters["charset"]); err == nil && a.isTextual() && !a.isStream() {
+		text, _ := charset.NewDecoder().String(string(a.Body)) // what it cannot read becomes U+FFFD
+		a.Body = body(text)
+	}
 }
 
 // isOutage reports whether an answer says that the service could not be asked.

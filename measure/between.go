@@ -64,8 +64,10 @@ func (s *sheet) unmirrored(p *probe, head, get *trial) (messages []string) {
 		}).Map()
 	}
 	inHead, inGet := steady(head.head), steady(get.head)
-	if _, announced := inGet["content-length"]; !announced && inHead["content-length"] != "" && get.head.Remark == "" {
-		inGet["content-length"] = strconv.Itoa(get.length) // the GET came in chunks
+	if _, announced := inGet["content-length"]; !announced && inHead["content-length"] != "" { // the GET came in chunks
+		if inGet["content-length"] = varies; get.length >= 0 {
+			inGet["content-length"] = strconv.Itoa(get.length)
+		}
 	}
 	if inHead["content-length"] != "" && (p.mirrored.varies.touchBody() || inGet["content-length"] == varies) {
 		inGet["content-length"] = inHead["content-length"]

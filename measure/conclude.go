@@ -102,10 +102,9 @@ func (s *sheet) take(p *probe, t *trial, outcome *Outcome, after *probe) {
 	if differences != nil {
 		outcome.Verdict, outcome.Details = Changed, details(differences, difference.String)
 	}
-	hint := runMeasure + " to record it"
-	if t.unsteady != nil {
-		hint = steadyHint(t.unsteady)
-		s.problems.Add(diag.New(diag.Warning, p.Pos, "%s differs between two requests in a row: %s", p.title(), summarize(t.unsteady)).WithHint(hint))
+	outcome.Hint = remedyHint(t.unsteady, differences)
+	if t.unsteady != nil && outcome.Verdict != Changed {
+		s.problems.Add(diag.New(diag.Warning, p.Pos, "%s differs between two requests in a row: %s", p.title(), summarize(t.unsteady)).WithHint(outcome.Hint))
 	}
 	switch {
 	case outcome.Verdict == Unchanged:
@@ -118,7 +117,10 @@ func (s *sheet) take(p *probe, t *trial, outcome *Outcome, after *probe) {
 		outcome.Fails, outcome.Details = true, []string{s.unrecorded(p).Msg}
 		s.problems.Add(s.unrecorded(p))
 	case s.Mode == Check:
-		outcome.Fails = true
+		hint := outcome.Hint
+		if outcome.Fails = true; t.unsteady == nil {
+			hint = strings.TrimSuffix(runMeasure+" to record it; "+hint, "; ")
+		}
 		s.problems.Add(diag.New(diag.Failure, p.Pos, "%s has changed%s", p.title(), indented(outcome.Details)).WithHint(hint))
 	}
 	s.answered[p.key] = s.merge(p, old, now, differences)
@@ -189,19 +191,6 @@ func summarize(differences []difference) string {
 		return "status " + differences[0].old + " → " + differences[0].now
 	}
 	return strings.Join(details(differences, func(d difference) string { return shorten(d.what, cellLength) }), ", ")
-}
-
-func steadyHint(differences []difference) string {
-	remedies := details(differences, func(d difference) string {
-		if d.remedy == "" {
-			return ""
-		}
-		return "#: " + d.remedy
-	})
-	if remedies == nil {
-		return "narrow the answer with | jq or | head, or mask a part with #: varies"
-	}
-	return "add above the command:" + indented(remedies)
 }
 
 func indented(lines []string) string { return strings.Join(append([]string{""}, lines...), "\n\t") }

@@ -3,19 +3,17 @@ package measure
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"sitegen/measure/curl"
 	"sitegen/measure/jsontext"
 )
 
 // A difference is one part of an answer that is not as it was. An absent part is "".
 type difference struct {
 	what, old, now string
-	remedy         string // the directive that would mask it
+	remedies       []string // the directives that would mask it
 }
 
 func (d difference) String() string {
@@ -39,14 +37,14 @@ var explaining = []string{"allow", "location", "retry-after", "www-authenticate"
 // drift returns how two entries of a probe differ. Between deployments only what the table shows or
 // the page expects is compared.
 func drift(p *probe, old, now *entry) (all []difference) {
-	add := func(what, was, is, remedy string) {
+	add := func(what, was, is string, remedies ...string) {
 		if was != is {
-			all = append(all, difference{what, was, is, remedy})
+			all = append(all, difference{what, was, is, remedies})
 		}
 	}
 	a, b := &old.Answer, &now.Answer
-	add("status", strconv.Itoa(a.Status), strconv.Itoa(b.Status), "")
-	add("redirects", strings.Join(a.Redirects, ", "), strings.Join(b.Redirects, ", "), "")
+	add("status", strconv.Itoa(a.Status), strconv.Itoa(b.Status))
+	add("redirects", strings.Join(a.Redirects, ", "), strings.Join(b.Redirects, ", "), "varies header location")
 	lenient := old.Elsewhere || now.Elsewhere
 	was, is := a.Header.Map(), b.Header.Map()
 	for _, name := range sortedKeys(was, is) {
@@ -55,7 +53,7 @@ func drift(p *probe, old, now *entry) (all []difference) {
 		switch {
 		case x == y && had == has:
 		case lenient && name == "content-type" && !p.names(name):
-			add("header "+name, a.Header.MediaType(), b.Header.MediaType(), "")
+			add("header "+name, a.Header.MediaType(), b.Header.MediaType())
 		case lenient && !slices.Contains(explaining, name) && !p.names(name):
 		case name == "content-length" && (a.Body != "" || b.Body != "" || x == varies || y == varies): // the body speaks for itself
 		case isTransient(name) || slices.Contains(p.varies.headers, name):
@@ -64,7 +62,7 @@ func drift(p *probe, old, now *entry) (all []difference) {
 			add("header "+name, present(x, had), present(y, has), "varies header "+name)
 		}
 	}
-	add("body", a.Remark, b.Remark, "")
+	add("body", a.Remark, b.Remark)
 	all = append(all, bodyDrift(a, b)...)
 	for _, name := range sortedKeys(old.Values, now.Values) {
 		x, had := old.Values[name]
@@ -72,17 +70,24 @@ func drift(p *probe, old, now *entry) (all []difference) {
 			add(name, present(*cmp.Or(x, new("")), x != nil), present(*cmp.Or(y, new("")), y != nil), "varies "+name)
 		}
 	}
-	// A path into what jq has left is not the path that varies takes.
-	for i := range all {
-		if rest, isJSON := strings.CutPrefix(all[i].remedy, "varies json $"); len(p.command.Filters) > 0 && p.command.Filters[0].Path != "" && old.Values[all[i].what] == nil {
-			if isJSON {
-				all[i].remedy = "varies json " + p.command.Filters[0].Path + rest
-			} else if strings.HasPrefix(all[i].remedy, "varies body") {
-				all[i].remedy = "varies json " + p.command.Filters[0].Path
+	if filters := p.command.Filters; filters != nil && filters[0].Path != "" {
+		for i, d := range all {
+			if old.Values[d.what] == nil {
+				all[i].remedies = changeAll(d.remedies, func(remedy string) string { return beforeJQ(remedy, filters[0].Path) })
 			}
 		}
 	}
 	return all
+}
+
+// beforeJQ turns a remedy for what jq has left into one for the whole body, which is what varies reads.
+func beforeJQ(remedy, path string) string {
+	if rest, isJSON := strings.CutPrefix(remedy, "varies json $"); isJSON {
+		return "varies json " + path + rest
+	} else if strings.HasPrefix(remedy, "varies body") {
+		return "varies json " + path
+	}
+	return remedy
 }
 
 func present(value string, has bool) string {
@@ -121,7 +126,7 @@ func bodyDrift(a, b *answer) []difference {
 func textDrift(old, now string) []difference {
 	x, wasJSON := jsontext.Decode(old)
 	if y, isJSON := jsontext.Decode(now); wasJSON && isJSON {
-		return jsonDrift(nil, "$", x, y)
+		return jsonDrift(nil, "", "$", x, y)
 	}
 	return lineDrift(old, now)
 }
@@ -135,7 +140,8 @@ var (
 type missing struct{}
 
 // jsonDrift compares values, so the order of keys and the space between them are no drift.
-func jsonDrift(all []difference, path string, old, now any) []difference {
+func jsonDrift(all []difference, parent, step string, old, now any) []difference {
+	path := parent + step
 	oldObject, wasObject := old.(map[string]any)
 	nowObject, isObject := now.(map[string]any)
 	oldList, wasList := old.([]any)
@@ -147,18 +153,18 @@ func jsonDrift(all []difference, path string, old, now any) []difference {
 			if !plainKey().MatchString(key) {
 				step = "[" + jsontext.Encode(key) + "]"
 			}
-			all = jsonDrift(all, path+step, member(oldObject, key), member(nowObject, key))
+			all = jsonDrift(all, path, step, member(oldObject, key), member(nowObject, key))
 		}
 	case wasList && isList:
 		for i := range max(len(oldList), len(nowList)) {
-			all = jsonDrift(all, path+"["+strconv.Itoa(i)+"]", item(oldList, i), item(nowList, i))
+			all = jsonDrift(all, path, "["+strconv.Itoa(i)+"]", item(oldList, i), item(nowList, i))
 		}
 	case spell(old) != spell(now):
 		remedy := path
 		if old == (missing{}) || now == (missing{}) {
-			remedy = path[:max(strings.LastIndexAny(path, ".["), 1)]
+			remedy = parent
 		}
-		all = append(all, difference{"json " + path, spell(old), spell(now), "varies json " + index().ReplaceAllString(remedy, "[*]")})
+		all = append(all, difference{"json " + path, spell(old), spell(now), []string{"varies json " + index().ReplaceAllString(remedy, "[*]")}})
 	}
 	return all
 }
@@ -199,28 +205,11 @@ func lineDrift(old, now string) (all []difference) {
 	}
 	for i := range was {
 		if was[i] != is[i] {
-			all = append(all, difference{fmt.Sprint("body, line ", first+i), present(was[i], true), present(is[i], true), "varies body " + patternFor(was[i], is[i])})
+			all = append(all, difference{fmt.Sprint("body, line ", first+i), present(was[i], true), present(is[i], true), nil})
+			if len(all) <= maxDetails {
+				all[len(all)-1].remedies = remediesFor(was[i], is[i])
+			}
 		}
 	}
 	return all
-}
-
-var lastWord = lazy(`[\w-]{0,24}[^\w]*$`)
-
-// patternFor returns a pattern that covers where two lines differ, and starts with the word before it.
-func patternFor(a, b string) string {
-	same := 0
-	for same < min(len(a), len(b)) && a[same] == b[same] {
-		same++
-	}
-	inValue := func(r rune) bool { return r > 0x7f || isWordByte(byte(r)) || strings.ContainsRune("-:.+/", r) }
-	label := lastWord().FindString(strings.TrimRightFunc(a[:same], inValue))
-	if strings.TrimSpace(label) == "" || strings.Contains(label, curl.Masked) {
-		return "^.+$"
-	}
-	pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.TrimLeft(label, " \t")), `"`, `\x22`)
-	if one := regexp.MustCompile(pattern + `[\w:.+/-]+`); one.ReplaceAllString(a, "") == one.ReplaceAllString(b, "") {
-		return one.String()
-	}
-	return pattern + ".+"
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"sitegen/internal/diag"
 	"sitegen/measure/curl"
 	"sitegen/measure/jsontext"
 )
@@ -37,6 +36,8 @@ func newExpectation(text string) (e expectation, err error) {
 		e.test, text = word, rest
 	case "=", "==":
 		e.test, text = "is", rest
+	case "<", "<=", ">", ">=", "!=", "not", "contain", "includes", "match", "equals", "exist":
+		return e, mistake("write a value, or contains, matches, exists or absent; put a value that starts so in quotes", "%q is not a test", word)
 	default:
 		e.test = "is"
 	}
@@ -55,7 +56,7 @@ func newExpectation(text string) (e expectation, err error) {
 func cutField(text string, kinds ...string) (f field, rest string, err error) {
 	kind, rest := cutWord(text)
 	if !slices.Contains(kinds, kind) {
-		return f, "", mistake(suggest(kind, kinds), "%q is not a part of an answer that can stand here", kind)
+		return f, "", mistake(suggest(kind, kinds), "a part of the answer must come first, not %q", kind)
 	}
 	name := ""
 	if kind == "header" || kind == "json" {
@@ -85,13 +86,6 @@ func cutOutsideBrackets(text, separators string) (before, after string) {
 	return text, ""
 }
 
-func suggest(word string, known []string) string {
-	if hint := diag.DidYouMean(word, known); hint != "" {
-		return hint
-	}
-	return "the choices are " + strings.Join(known, ", ")
-}
-
 func unquote(text string) string {
 	switch {
 	case len(text) > 1 && text[0] == '\'' && text[len(text)-1] == '\'':
@@ -102,11 +96,14 @@ func unquote(text string) string {
 	return text
 }
 
+// keptGroup stands for PCRE's \K, which Go's patterns lack.
+const keptGroup = "K"
+
 func newPattern(text string) (*regexp.Regexp, error) {
 	if len(text) > 1 && strings.ContainsAny(text[:1], `'"`) && text[len(text)-1] == text[0] && !strings.Contains(text[1:len(text)-1], text[:1]) {
 		text = text[1 : len(text)-1]
 	}
-	pattern, err := regexp.Compile("(?m)" + text)
+	pattern, err := regexp.Compile("(?m)" + strings.NewReplacer(`\\`, `\\`, `\K`, "(?P<"+keptGroup+">)").Replace(text))
 	if err != nil {
 		return nil, mistake("", "the pattern cannot be read: %s", strings.Replace(err.Error(), "(?m)", "", 1))
 	}

@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -53,7 +54,8 @@ func (f *fence) readOptions() error {
 
 func (f *fence) readColumns(list string) error {
 	kinds := []string{"request", "status", "response", "header", "json", "body", "note", "since", "history"}
-	for text := ""; list != "" || f.columns == nil; {
+	for list != "" || f.columns == nil {
+		var text string
 		text, list = cutOutsideBrackets(list, ",")
 		kind, name, _ := strings.Cut(text, ":")
 		if !slices.Contains(kinds, kind) || name != "" && kind != "header" && kind != "json" {
@@ -68,11 +70,15 @@ func (f *fence) readColumns(list string) error {
 	return nil
 }
 
-var loopLine = lazy(`^:\s*for\s+([A-Za-z_]\w*)\s+in\s+(\S.*)$`)
+var (
+	loopLine = lazy(`^:\s*for\s+([A-Za-z_]\w*)\s+in\s+(\S.*)$`)
+	loopWord = lazy(`"[^"]*"|'[^']*'|\S+`)
+)
 
 // readLoop finds the fence's "#: for", and reports a directive that has no command to direct.
 func (s *sheet) readLoop(f *fence, script curl.Script) {
 	f.turns = []string{""}
+	constants := maps.Clone(s.constants) // with the fence's own, as far as it is read
 	read := func(comments []curl.Comment, directs bool) {
 		for _, comment := range comments {
 			verb, _ := cutWord(strings.TrimPrefix(comment.Text, ":"))
@@ -80,9 +86,8 @@ func (s *sheet) readLoop(f *fence, script curl.Script) {
 			case !isDirective(comment):
 			case match != nil && f.loop == "" && match[1] != siteVariable:
 				f.loop, f.turns = match[1], nil
-				for word := range strings.FieldsSeq(match[2]) {
-					word = withValues(unquote(word), s.constants)
-					f.turns = append(f.turns, withValues(word, curl.Values{siteVariable: curl.Symbol(siteVariable)}))
+				for _, word := range loopWord().FindAllString(match[2], -1) {
+					f.turns = append(f.turns, loopValue(word, constants))
 				}
 			case verb == "for":
 				s.report(f.at(comment.Line), mistake("write it like #: for P in /a /b", "a fence takes one for, with a variable and its values"))
@@ -93,6 +98,23 @@ func (s *sheet) readLoop(f *fence, script curl.Script) {
 	}
 	for _, statement := range script.Statements {
 		read(slices.Concat(statement.Above, statement.Trailing), !statement.IsDefinition())
+		if statement.IsDefinition() {
+			constants[statement.Defines], _ = statement.Value(curl.Scope{Constants: constants}) // reported at its turn
+		}
 	}
 	read(script.Tail, false)
+}
+
+// loopValue reads a word of "#: for", whose variables mean what they do in a command.
+func loopValue(word string, constants curl.Values) string {
+	if word[0] == '\'' {
+		return unquote(word)
+	}
+	return variable().ReplaceAllStringFunc(unquote(word), func(found string) string {
+		name := strings.Trim(found, "${}")
+		if value, known := constants[name]; known {
+			return value
+		}
+		return curl.Symbol(name)
+	})
 }

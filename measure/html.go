@@ -63,7 +63,7 @@ func measuredFigure(caption Caption, incomplete bool, content string) string {
 }
 
 func (v view) writeTable(out *strings.Builder) {
-	columns := v.columns()
+	columns := v.columns
 	out.WriteString(`<div class="table" tabindex="0"><table><thead><tr>`)
 	for _, column := range columns {
 		out.WriteString("<th>" + spansHTML([]span{label(column)}) + "</th>")

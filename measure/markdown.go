@@ -19,7 +19,7 @@ func (v view) markdown() string {
 	case "none":
 		return ""
 	case "table":
-		columns := v.columns()
+		columns := v.columns
 		writeRow := func(cell func(field) []span) {
 			for _, column := range columns {
 				out.WriteString("| " + spansMarkdown(cell(column)) + " ")

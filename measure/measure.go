@@ -109,6 +109,7 @@ type Outcome struct {
 	Verdict Verdict  `json:"verdict"`
 	Status  int      `json:"status,omitempty"`
 	Details []string `json:"details,omitempty"` // the differences, or what is wrong
+	Hint    string   `json:"hint,omitempty"`    // the lines that would mask what varies
 	Fails   bool     `json:"fails"`             // whether it fails the run
 	Seconds float64  `json:"seconds"`
 }

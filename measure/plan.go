@@ -23,6 +23,7 @@ type sheet struct {
 	values    []reference
 	constants curl.Values
 	captures  map[string]*probe // the last probe so far to set each variable
+	jars      map[string]*probe // and to write each cookie jar
 
 	stored   record // as it is on disk
 	answered record // what this process has measured
@@ -42,7 +43,7 @@ func (s *sheet) report(pos diag.Pos, err error) { s.problems.Add(curl.Problem(po
 
 // plan reads the page's fences, values and record.
 func (s *sheet) plan() {
-	s.constants, s.captures = curl.Values{}, map[string]*probe{}
+	s.constants, s.captures, s.jars = curl.Values{}, map[string]*probe{}, map[string]*probe{}
 	for _, source := range s.Fences {
 		f := &fence{Fence: source, generated: s.File == ""}
 		s.fences = append(s.fences, f)
@@ -51,13 +52,14 @@ func (s *sheet) plan() {
 	}
 	setKeys(s.probes)
 	setIDs(s.probes)
+	setLengthVaries(s.probes)
 	// A command that could not be read has no id, and what names it would be reported in vain.
 	if s.problems == nil {
 		s.link()
 	}
 	var err error
 	if s.stored, err = readRecord(s.Tree, s.Record); err != nil {
-		s.report(diag.Pos{File: s.Record}, err)
+		s.report(diag.Pos{File: s.Record, Line: asProblem(err, diag.Mistake).Line}, err)
 	}
 	s.answered = record{}
 	maps.Copy(s.answered, s.Memory.records[s.Record])
@@ -122,6 +124,9 @@ func (s *sheet) addProbe(p *probe) (err error) {
 	if p.request, err = p.command.Request(nil); err != nil {
 		return err
 	}
+	if err := s.planCookies(p); err != nil {
+		return err
+	}
 	for _, name := range p.command.Variables {
 		if source := s.captures[name]; source != nil {
 			p.sources, p.usesSite = append(p.sources, source), p.usesSite || source.usesSite
@@ -158,6 +163,21 @@ func (s *sheet) addProbe(p *probe) (err error) {
 	p.wanted = slices.DeleteFunc(slices.Clone(p.fence.columns), func(f field) bool { return f.kind != "header" && f.kind != "json" })
 	p.fence.probes = append(p.fence.probes, p)
 	return nil
+}
+
+// planCookies ties -b FILE to the -c FILE before it. No such file is ever read or written.
+func (s *sheet) planCookies(p *probe) (err error) {
+	reads, saves := p.command.ReadsJar, p.command.SavesJar
+	p.jarFrom = s.jars[reads]
+	if saves != "" {
+		s.jars[saves] = p
+	}
+	if p.jarFrom != nil {
+		p.request, err = p.request.WithCookies(curl.Masked)
+	} else if reads != "" && reads != saves {
+		err = mistake("fill it with -c "+reads+" in an earlier command, or write -b 'name=value'", "nothing on this page has written the cookie file %q, and none is read from disk", reads)
+	}
+	return err
 }
 
 // link finds the probes that mirrors and {{measure}} name.

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -31,8 +32,11 @@ type probe struct {
 	usesSite bool      // it names $SITE, or a value that came from it
 	sources  []*probe  // those that capture its variables
 	secrets  []string  // its other variables
+	jarFrom  *probe    // the last one to write the cookie jar that it reads
 	mirrored *probe
 	wanted   []field // what columns and prose show of it
+
+	lengthVaries bool // the length of its body says nothing of what is recorded
 
 	key, rulesKey  string // of what is sent, and of what becomes of the answer
 	chosen, needed bool   // it is to be measured; it is sent only for the sake of another
@@ -111,6 +115,19 @@ func setKeys(probes []*probe) {
 				p.key = fmt.Sprintf("%s-%d/%d", key, i+1, len(group))
 			}
 		}
+	}
+}
+
+// setLengthVaries marks the probes whose bodies are masked or narrowed, and each HEAD of a masked one.
+func setLengthVaries(probes []*probe) {
+	masked := map[wire.URL]bool{}
+	for _, p := range probes {
+		if p.varies.touchBody() || p.secret.touchBody() {
+			p.lengthVaries, masked[p.request.URL] = true, true
+		}
+	}
+	for _, p := range probes {
+		p.lengthVaries = p.lengthVaries || p.onSite || p.command.Filters != nil || p.request.Method == http.MethodHead && masked[p.request.URL]
 	}
 }
 

@@ -103,14 +103,18 @@ func readRecord(tree *source.Tree, name string) (record, error) {
 	}
 	var file recordFile
 	err = json.Unmarshal(text, &file)
-	switch {
-	case file.Version > recordVersion:
+	if file.Version > recordVersion {
 		return nil, mistake("upgrade sitegen", "the record has version %d, and this sitegen reads version %d", file.Version, recordVersion)
-	case err == nil && (file.Version < 1 || slices.ContainsFunc(file.Probes, func(e *entry) bool { return e == nil || e.Key == "" })):
+	}
+	if before, _, found := bytes.Cut(text, []byte("\n<<<<<<<")); found {
+		problem := diag.New(diag.Mistake, diag.Pos{File: name, Line: 2 + bytes.Count(before, []byte("\n"))}, "the record has a merge conflict")
+		return nil, problem.WithHint("take either side, then " + runMeasure)
+	}
+	if err == nil && (file.Version < 1 || slices.ContainsFunc(file.Probes, func(e *entry) bool { return e == nil || e.Key == "" })) {
 		err = errors.New("it has no version, or a probe without a key")
-		fallthrough
-	case err != nil:
-		return nil, mistake("after a merge conflict take either side, or delete the file; then "+runMeasure, "this is not a record: %v", err)
+	}
+	if err != nil {
+		return nil, mistake("restore the file or delete it, then "+runMeasure, "this is not a record: %v", err)
 	}
 	r := make(record, len(file.Probes))
 	for _, e := range file.Probes {

@@ -35,7 +35,7 @@ type run struct {
 func newRun(options Options) (*run, diag.List) {
 	r := &run{Options: options, today: options.Now.UTC().Format(time.DateOnly)}
 	for _, secret := range r.Secrets {
-		r.secrets = r.secrets.With("$"+secret.Name, secret.Value)
+		r.secrets = r.secrets.WithSecret("$"+secret.Name, secret.Value)
 	}
 	var problems diag.List
 	r.policy, problems = newPolicy(options)

@@ -30,7 +30,13 @@ type reply struct {
 	hop       *curl.Hop
 	elsewhere bool     // it came from a substitute
 	remote    bool     // it came from another machine
-	cookies   []string // set by it, or by a redirect on the way
+	cookies   []string // set by it, by a redirect on the way, or in the jar that it was asked with
+	jar       curl.Jar
+	length    int // of its body on the wire; -1 if that is not known
+}
+
+func (r *reply) stillEncoded() bool {
+	return !r.hop.Decode && !slices.Contains([]string{"", "identity"}, r.Header.Get("content-encoding"))
 }
 
 // attempt sends a probe once, and follows its redirects if it says so.
@@ -51,13 +57,21 @@ func (s *session) attempt(ctx context.Context, p *probe) (*reply, error) {
 	}
 	left := cmp.Or(p.command.MaxTime, defaultTimeout)
 	var trail reply
+	if p.jarFrom != nil {
+		trail.jar = s.trials[p.jarFrom].jar
+		trail.cookies = trail.jar.Pairs()
+	}
 	for {
+		cookies := trail.jar.For(hop.URL)
+		if hop, err = hop.WithCookies(cookies); err != nil {
+			return nil, asProblem(err, diag.Failure)
+		}
 		way, err := s.route(hop.URL, p.onSite || p.dynamic() && p.usesSite)
 		if err == nil && steered && way.name == "" && way.via == "" {
 			err = mistake("if that is meant, make it a target in sitegen.toml", "an answer from another machine leads to %s", hop.URL.Origin())
 		}
 		if err == nil {
-			err = s.admit(&hop.Request, way, secrets)
+			err = s.admit(&hop.Request, way, slices.Concat(secrets, s.secretsIn(cookies)))
 		}
 		if err != nil {
 			problem := asProblem(err, diag.Mistake)
@@ -70,7 +84,10 @@ func (s *session) attempt(ctx context.Context, p *probe) (*reply, error) {
 		if err != nil {
 			return nil, err
 		}
-		r.Redirects, r.cookies = trail.Redirects, append(trail.cookies, r.Header.Values("set-cookie")...)
+		r.Redirects, r.cookies = trail.Redirects, slices.Concat(trail.cookies, r.Header.Values("set-cookie"))
+		if p.command.KeepsCookies {
+			r.jar = trail.jar.With(hop.URL, r.Header)
+		}
 		r.elsewhere, r.remote = trail.elsewhere || way.to != "", trail.remote || way.via == "" && !way.url.Loopback()
 		next, err := hop.Redirected(r.Status, r.Header)
 		if next == nil || err != nil {
@@ -108,6 +125,12 @@ func (s *session) exchange(ctx context.Context, p *probe, hop *curl.Hop, way rou
 	r := &reply{hop: hop, answer: answer{Protocol: response.Protocol, Status: response.Status, Reason: response.Reason, Header: response.Header}}
 	if err := r.read(ctx, response.Body, p.events); err != nil {
 		return nil, explain(ctx, err, p, way, "did not finish its answer")
+	}
+	if r.length = len(r.Body); r.Remark != "" || hop.Decode && r.Header.Has("content-encoding") {
+		r.length = -1
+	}
+	if !r.stillEncoded() {
+		r.toUTF8()
 	}
 	if way.to != "" {
 		r.answer = r.rewrite(s.mapBack)
@@ -155,11 +178,16 @@ func explain(ctx context.Context, err error, p *probe, way route, what string) e
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
 		return diag.New(diag.Outage, diag.Pos{}, "%s %s: %v", origin, what, err).WithHint("name the certificate's authority with --cacert FILE")
 	}
+	if _, plain := errors.AsType[tls.RecordHeaderError](err); plain {
+		return diag.New(diag.Outage, diag.Pos{}, "%s %s: it does not speak TLS", origin, what).WithHint("is its address http://?")
+	}
 	_, unsent := errors.AsType[*wire.ConnectError](err)
 	cause, broken := errors.AsType[*net.OpError](err)
 	switch {
 	case errors.Is(err, wire.ErrRefused):
 		return mistake("", "%s: %v", origin, err)
+	case ctx.Err() != nil && unsent:
+		return unreachable{diag.New(diag.Outage, diag.Pos{}, "%s %s: no connection within %s", origin, what, cmp.Or(p.command.MaxTime, defaultTimeout)), origin}
 	case ctx.Err() != nil:
 		return diag.New(diag.Outage, diag.Pos{}, "%s %s within %s", origin, what, cmp.Or(p.command.MaxTime, defaultTimeout)).WithHint("--max-time gives a probe longer")
 	case broken:

@@ -23,15 +23,19 @@ type session struct {
 
 // A trial is what came of sending one probe.
 type trial struct {
-	entry    *entry    // nil without an answer
-	head     answer    // of the reply, for the checks between probes; its secrets are hidden
-	length   int       // of the reply's body
+	entry    *entry // nil without an answer
+	head     answer // of the reply, for the checks between probes; its secrets are hidden
+	length   int    // of the reply's body
+	jar      curl.Jar
 	problems diag.List // why the entry is not taken
 	unsteady []difference
 	skipped  bool
 	remote   bool
 	took     time.Duration
 }
+
+// filledJar reports whether the jar is as the page counts on. A login that has failed leaves it otherwise.
+func (t *trial) filledJar() bool { return t.entry != nil && t.problems == nil }
 
 func (s *sheet) needsSite() bool {
 	return slices.ContainsFunc(s.probes, func(p *probe) bool { return p.due() && p.usesSite })
@@ -60,6 +64,9 @@ func (s *sheet) addPrerequisites() {
 			for _, source := range p.sources {
 				source.needed = true
 			}
+			if p.jarFrom != nil {
+				p.jarFrom.needed = true
+			}
 		}
 	}
 }
@@ -82,14 +89,17 @@ func (s *sheet) preflight(p *probe) {
 		way, _ := s.route(p.request.URL, false)
 		err = s.admit(&p.request.Request, way, p.secrets)
 	}
-	if err != nil {
-		s.report(p.Pos, err)
+	// Where one grant would do for several probes of a page, the first asks for it.
+	if problem := curl.Problem(p.Pos, err); err != nil && !slices.ContainsFunc(s.problems, func(earlier diag.Problem) bool {
+		return earlier.Hint == problem.Hint && problem.Hint != "" && !p.onSite
+	}) {
+		s.problems.Add(problem)
 	}
 }
 
 // measure sends the probes that are due, and takes their answers unless the run is interrupted.
 func (s *sheet) measure(ctx context.Context) {
-	sending := &session{sheet: s, known: curl.Values{}, hidden: s.run.secrets}
+	sending := &session{sheet: s, known: curl.Values{}, hidden: s.secrets}
 	if s.siteURL != "" {
 		sending.known[siteVariable] = s.siteURL
 	}
@@ -133,7 +143,8 @@ func (s *session) try(ctx context.Context, p *probe) *trial {
 		problem.Pos, problem.Msg, problem.Hint = p.Pos, p.title()+": "+hidden.Text(problem.Msg), hidden.Text(problem.Hint)
 		t.problems.Add(problem)
 	}
-	if t.skipped = slices.ContainsFunc(p.sources, func(source *probe) bool { return s.known[source.capture] == "" }); t.skipped {
+	uncaptured := slices.ContainsFunc(p.sources, func(source *probe) bool { return s.known[source.capture] == "" })
+	if t.skipped = uncaptured || p.jarFrom != nil && !s.trials[p.jarFrom].filledJar(); t.skipped {
 		delete(s.known, p.capture)
 		return t
 	}
@@ -151,8 +162,8 @@ func (s *session) try(ctx context.Context, p *probe) *trial {
 		}
 	}
 	safe, hidden := s.hide(p, r)
-	t.entry, t.head, t.length, t.remote = s.settle(p, r, safe), safe, len(r.Body), r.remote
-	t.head.Body = ""
+	t.entry, t.head, t.length, t.remote = s.settle(p, r, safe), safe, r.length, r.remote
+	t.head.Body, t.jar = "", r.jar
 	for _, e := range p.expects {
 		if !e.holds(&r.answer, expected) {
 			broken = append(broken, e.broken(&safe))
@@ -181,14 +192,14 @@ func (s *session) departures(p *probe, r *reply, safe *answer) (messages []strin
 	return append(messages, s.Validate(Exchange{
 		Method: r.hop.Method, URL: r.hop.URL.HTTP(), RequestHeader: r.hop.Header.HTTP(), RequestBody: r.hop.Body,
 		Status: r.Status, Header: r.Header.HTTP(), Body: []byte(r.Body),
-		Partial: r.Remark != "" || r.Header.Has("content-encoding") && !r.hop.Decode,
+		Partial: r.Remark != "" || r.stillEncoded(),
 	})...)
 }
 
 // askAgain sends a safe probe once more if its answer is new or changed, and returns what differs between the two.
 func (s *session) askAgain(ctx context.Context, p *probe, first *entry) []difference {
 	old := s.stored[p.key]
-	if !p.chosen || !p.request.Safe() || p.capture != "" || p.inspects || s.Mode == InMemory || first.Answer.Remark == heldOpen ||
+	if !p.chosen || !p.request.Safe() || p.capture != "" || p.command.SavesJar != "" || p.inspects || s.Mode == InMemory || first.Answer.Remark == heldOpen ||
 		old != nil && old.Rules == first.Rules && drift(p, old, first) == nil {
 		return nil
 	}
@@ -222,24 +233,4 @@ func (s *session) capture(p *probe, r *reply) error {
 		earlier.hide(added)
 	}
 	return nil
-}
-
-// hide takes values that were captured later out of a trial.
-func (t *trial) hide(values redact.Set) {
-	for i := range t.problems {
-		t.problems[i].Msg = values.Text(t.problems[i].Msg)
-	}
-	if t.entry == nil {
-		return
-	}
-	t.head = t.head.rewrite(values.Text)
-	before := t.entry.Answer.Body
-	if t.entry.Answer = t.entry.Answer.rewrite(values.Text); t.entry.Answer.Body != before {
-		t.entry.Answer.Header = mask(t.entry.Answer.Header, varies, "content-length")
-	}
-	for _, value := range t.entry.Values {
-		if value != nil {
-			*value = values.Text(*value)
-		}
-	}
 }

@@ -3,72 +3,17 @@ package measure
 import (
 	"crypto/sha256"
 	"fmt"
-	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
 	"sitegen/internal/wire"
 	"sitegen/measure/curl"
 	"sitegen/measure/jsontext"
-	"sitegen/measure/redact"
 )
 
 // varies stands for a value that is not the same from one answer to the next.
 const varies = "(varies)"
-
-// hide returns a reply's answer without its secrets, and all the values that it looked for.
-func (s *session) hide(p *probe, r *reply) (answer, redact.Set) {
-	// What the page marks or types as a credential stays hidden in its later answers too.
-	lasting := slices.Clone(p.command.Credentials)
-	for _, name := range p.secret.headers {
-		lasting = append(lasting, r.Header.Values(name)...)
-	}
-	for _, path := range p.secret.paths {
-		lasting = append(lasting, changeAll(jsontext.Select(r.json(), path), jsontext.Plain)...)
-	}
-	s.hidden = withTokens(s.hidden, lasting)
-	hidden := withTokens(s.hidden, changeAll(r.cookies, func(cookie string) string {
-		pair, _, _ := strings.Cut(cookie, ";")
-		return pair[strings.Index(pair, "=")+1:]
-	}))
-	if token, basic := strings.CutPrefix(r.hop.Header.Get("authorization"), "Basic "); basic {
-		hidden = hidden.With(curl.Masked, token)
-	}
-
-	a := r.answer
-	a.Header = changeHeader(mask(a.Header, curl.Masked, p.secret.headers...), func(name, value string) string {
-		switch {
-		case name == "set-cookie" && value != curl.Masked:
-			end := strings.Index(value+";", ";")
-			return value[:strings.Index(value[:end], "=")+1] + curl.Masked + value[end:]
-		case p.capture != "" && p.command.Discard && value == s.known[p.capture]:
-			return "$" + p.capture
-		case curl.IsCredential(name):
-			return curl.Masked
-		}
-		return value
-	})
-	a.changeJSON(func(text string) string { return jsontext.Replace(text, curl.Masked, p.secret.paths...) })
-	if a.isStream() {
-		a.changeJSON(hidden.Text) // each event on its own, so that it stays JSON
-	}
-	a = a.rewrite(hidden.Text)
-	if a.Body != r.Body {
-		a.Header = mask(a.Header, varies, "content-length")
-	}
-	return a, hidden
-}
-
-// withTokens adds the values that look like tokens. A word such as "invalid" or "dark" is an
-// example or a setting, and an answer may well use it for something else.
-func withTokens(hidden redact.Set, values []string) redact.Set {
-	for _, value := range values {
-		if (len(value) >= 16 || len(value) >= 6 && strings.ContainsAny(value, "0123456789")) && hidden.Text(value) != curl.Masked {
-			hidden = hidden.With(curl.Masked, value)
-		}
-	}
-	return hidden
-}
 
 func (a *answer) changeJSON(change func(string) string) {
 	if a.isStream() {
@@ -82,14 +27,14 @@ func (a *answer) changeJSON(change func(string) string) {
 func (s *session) settle(p *probe, r *reply, a answer) *entry {
 	a.changeJSON(func(text string) string { return jsontext.Replace(text, varies, p.varies.paths...) })
 	for _, pattern := range p.varies.patterns {
-		a.Body = body(pattern.ReplaceAllLiteralString(string(a.Body), varies))
+		a.Body = body(maskMatches(string(a.Body), pattern))
 	}
 	if a.Remark == heldOpen {
 		a.Body = body(opening(string(a.Body)))
 	}
 	a.Header = changeHeader(mask(a.Header, varies, p.varies.headers...), s.quiet)
-	a.Redirects = changeAll(a.Redirects, func(redirect string) string { return s.quiet("location", redirect) })
-	if s.lengthVaries(p, r) {
+	a.Redirects = changeAll(maskRedirects(a.Redirects, varies, p.varies), func(redirect string) string { return s.quiet("location", redirect) })
+	if p.lengthVaries || r.Header.Has("content-encoding") {
 		a.Header = mask(a.Header, varies, "content-length", "content-md5", "content-digest", "repr-digest", "digest")
 	}
 	if p.usesSite {
@@ -101,7 +46,7 @@ func (s *session) settle(p *probe, r *reply, a answer) *entry {
 			return value
 		})
 	}
-	if a.isBinary() {
+	if a.isBinary() || r.stillEncoded() && a.Body != "" {
 		a.Body, a.Remark = "", fmt.Sprintf("binary, %d bytes, sha256 %.6x", len(a.Body), sha256.Sum256([]byte(a.Body)))
 		if p.command.Discard || p.onSite || r.Header.Has("content-encoding") {
 			a.Remark = "binary" // how a body is compressed is no part of it
@@ -128,14 +73,25 @@ func (s *session) settle(p *probe, r *reply, a answer) *entry {
 	return e
 }
 
-// lengthVaries reports whether the length of the probe's body says nothing of what is recorded.
-func (s *sheet) lengthVaries(p *probe, r *reply) bool {
-	if p.onSite || p.command.Filters != nil || p.varies.touchBody() || p.secret.touchBody() || r.Header.Has("content-encoding") {
-		return true
+// maskMatches writes (varies) for each match of a pattern, from its \K on if it has one.
+func maskMatches(text string, pattern *regexp.Regexp) string {
+	var out strings.Builder
+	from, kept := 0, max(pattern.SubexpIndex(keptGroup), 0)
+	for _, match := range pattern.FindAllStringSubmatchIndex(text, -1) {
+		if start := max(match[0], match[2*kept]); start < match[1] {
+			out.WriteString(text[from:start] + varies)
+			from = match[1]
+		}
 	}
-	return r.hop.Method == http.MethodHead && slices.ContainsFunc(s.probes, func(other *probe) bool {
-		return other.request.URL == p.request.URL && (other.varies.touchBody() || other.secret.touchBody())
-	})
+	return out.String() + text[from:]
+}
+
+// maskRedirects treats the redirects that were followed as the location headers that they were.
+func maskRedirects(redirects []string, with string, m masks) []string {
+	if !slices.Contains(m.headers, "location") {
+		return redirects
+	}
+	return changeAll(redirects, func(redirect string) string { return redirect[:len("302 ")] + with })
 }
 
 // withoutSite writes $SITE for the site's address, and $$SITE where the text itself says $SITE.
@@ -147,7 +103,8 @@ func changeHeader(header wire.Header, change func(name, value string) string) wi
 	return changeAll(header, func(line string) string {
 		name, value := wire.Split(line)
 		if changed := change(name, value); changed != value {
-			return line[:strings.Index(line, ":")] + ": " + changed
+			asSent, _, _ := strings.Cut(line, ":")
+			return asSent + ": " + changed
 		}
 		return line
 	})

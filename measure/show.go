@@ -41,7 +41,7 @@ func (s *sheet) show() {
 				s.addChanges(displays[i])
 			}
 		}
-		v := view{sheet: s, fence: f, displays: displays}
+		v := newView(s, f, displays)
 		shown.HTML, shown.Markdown = append(shown.HTML, v.html()), append(shown.Markdown, v.markdown())
 	}
 	for _, v := range s.values {

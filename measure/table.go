@@ -1,7 +1,6 @@
 package measure
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -21,9 +20,29 @@ const (
 
 // A view is a fence with what it shows. Both forms are written from its rows and its caption.
 type view struct {
-	sheet    *sheet
-	fence    *fence
-	displays []*display
+	sheet          *sheet
+	fence          *fence
+	displays       []*display
+	columns        []field
+	severalOrigins bool            // so each request names its own; else it is left to the caption
+	severalBodies  map[string]bool // by title: only the body tells these requests apart
+}
+
+func newView(s *sheet, f *fence, displays []*display) view {
+	v := view{sheet: s, fence: f, displays: displays, severalBodies: map[string]bool{}}
+	v.columns = v.chooseColumns()
+	origins, bodies := map[string]bool{}, map[string]string{}
+	for _, d := range displays {
+		if !d.dynamic() {
+			origins[d.request.URL.Origin()] = true
+		}
+		if earlier, seen := bodies[d.title()+d.rpcMethod()]; seen && earlier != d.Request.Body {
+			v.severalBodies[d.title()+d.rpcMethod()] = true
+		}
+		bodies[d.title()+d.rpcMethod()] = d.Request.Body
+	}
+	v.severalOrigins = len(origins) > 1
+	return v
 }
 
 // A span is a piece of text in a cell or a caption.
@@ -47,7 +66,7 @@ const (
 // A row is one command, at each turn of the loop that got the same answer.
 type row []*display
 
-func (v view) columns() []field {
+func (v view) chooseColumns() []field {
 	if v.fence.columns != nil {
 		return v.fence.columns
 	}
@@ -87,7 +106,7 @@ func (v view) rows() (rows []row) {
 
 // alike reports whether one row is true of both: in its cells, and in the rest of the body.
 func (v view) alike(a, b *display) bool {
-	return a.Stale == b.Stale && bodyDrift(&a.answer, &b.answer) == nil && !slices.ContainsFunc(v.columns(), func(column field) bool {
+	return a.Stale == b.Stale && bodyDrift(&a.answer, &b.answer) == nil && !slices.ContainsFunc(v.columns, func(column field) bool {
 		return column.kind != "request" && column.kind != "endpoint" && !slices.Equal(v.cell(row{a}, column), v.cell(row{b}, column))
 	})
 }
@@ -147,8 +166,6 @@ func noteSpans(note string) (spans []span) {
 }
 
 func (v view) requestCell(r row) []span {
-	// The origin is left to the caption, unless the fence has several.
-	several := slices.ContainsFunc(v.displays, func(d *display) bool { return !d.dynamic() && d.request.URL.Origin() != r[0].request.URL.Origin() })
 	var titles, details []span
 	add := func(to *[]span, s span) {
 		if s.text != "" && !slices.Contains(*to, s) {
@@ -159,7 +176,7 @@ func (v view) requestCell(r row) []span {
 		switch {
 		case d.inspects:
 			add(&titles, span{code, d.Request.URL})
-		case several:
+		case v.severalOrigins && !d.dynamic():
 			add(&titles, span{code, shorten(d.Request.Method+" "+d.Request.URL, 2*cellLength)})
 		case d.onSite:
 			site, _, _ := wire.ParseURL(v.sheet.Site.Shown)
@@ -168,6 +185,9 @@ func (v view) requestCell(r row) []span {
 			add(&titles, span{code, shorten(d.title(), 2*cellLength)})
 		}
 		add(&details, span{detail, shorten(d.rpcMethod(), cellLength)})
+		if v.severalBodies[d.title()+d.rpcMethod()] && d.Request.Body != "" {
+			add(&details, span{detail, d.requestSummary()})
+		}
 		for _, line := range d.request.Typed() {
 			if name, value := wire.Split(curl.MaskHeader(line)); d.request.Header.Has(name) {
 				add(&details, span{detail, shorten(v.sheet.withSite(d.probe, curl.Readable(name+": "+value)), cellLength)})
@@ -180,6 +200,15 @@ func (v view) requestCell(r row) []span {
 		details = append(details[:maxHeaders], span{aside, fmt.Sprintf("and %d more headers", len(details)-maxHeaders)})
 	}
 	return lines(titles, details)
+}
+
+// requestSummary returns the start of a request's body, or of the parameters of a JSON-RPC call.
+func (d *display) requestSummary() string {
+	var call struct{ Params json.RawMessage }
+	if d.rpcMethod() != "" && json.Unmarshal([]byte(d.Request.Body), &call) == nil {
+		return shorten(jsontext.Compact(string(call.Params)), cellLength)
+	}
+	return shorten(jsontext.Compact(d.Request.Body), cellLength)
 }
 
 func (d *display) statusSpans() []span {
@@ -251,51 +280,4 @@ func (v view) commands() string {
 		}
 	}
 	return strings.Join(all, "\n")
-}
-
-// caption joins the captions of the fence's probes, and reports whether any probe lacks a record.
-func (v view) caption() (all Caption, incomplete bool) {
-	for _, d := range v.displays {
-		c := d.Transcript.Caption
-		all = Caption{
-			Origins: append(all.Origins, c.Origins...), Local: all.Local || c.Local, Elsewhere: all.Elsewhere || c.Elsewhere,
-			Stale: all.Stale || c.Stale, Changed: max(all.Changed, c.Changed), Checked: cmp.Or(all.Checked, c.Checked),
-		}
-		incomplete = incomplete || d.entry == nil
-	}
-	all.Origins = slices.Compact(slices.Sorted(slices.Values(all.Origins)))
-	return all, incomplete
-}
-
-func (c Caption) spans(incomplete bool) (spans []span) {
-	say := func(text string, more ...span) { spans = append(append(spans, span{plain, text}), more...) }
-	if c.Changed != "" {
-		say("Measured")
-		lead := " against "
-		if c.Elsewhere {
-			lead = " against another deployment than "
-		}
-		for _, origin := range c.Origins {
-			say(lead, span{code, origin})
-			lead = " and "
-		}
-		if c.Local && c.Origins != nil {
-			say(" and")
-		}
-		if c.Local {
-			say(" on a local build")
-		}
-		say("; last changed ", span{day, c.Changed})
-		if c.Checked != "" && !c.Stale {
-			say("; checked on ", span{day, c.Checked})
-		}
-		say(".")
-	}
-	if c.Stale {
-		say(" Stale: the service did not answer this time, so an earlier answer is shown.")
-	}
-	if incomplete {
-		say(" Not measured yet: run ", span{code, "sitegen measure"}, span{plain, "."})
-	}
-	return spans
 }

@@ -29,7 +29,7 @@ import (
 )
 
 func TestMeasure(t *testing.T) {
-	runScripts(t, "measure", scriptCommands{"service": serviceCommand, "replace": replaceInFile, "nowhere": nowhereCommand, "await": awaitInFile})
+	runScripts(t, "measure", scriptCommands{"service": serviceCommand, "replace": replaceInFile, "nowhere": nowhereCommand, "await": awaitInFile, "deaf": deafCommand})
 }
 
 // replaceInFile is "replace FILE OLD NEW", where \n stands for a line end.
@@ -74,25 +74,33 @@ func nowhereCommand(ts *testscript.TestScript, _ bool, args []string) {
 	eachFile(ts, args[1:], check)
 }
 
-// serviceCommand is "service NAME FILE". It starts a service on loopback, sets $NAME to its address,
-// writes that in place of @NAME@ in every file, and logs its requests in NAME.log.
+// listenAs listens on loopback, sets $name to the address, and writes that in place of @name@ in every file.
+func listenAs(ts *testscript.TestScript, name, scheme string) net.Listener {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	ts.Check(err)
+	ts.Defer(func() { listener.Close() })
+	address, mark := scheme+listener.Addr().String(), "@"+name+"@"
+	ts.Setenv(name, address)
+	eachFile(ts, []string{"."}, func(file, text string) {
+		if strings.Contains(text, mark) {
+			ts.Check(os.WriteFile(file, []byte(strings.ReplaceAll(text, mark, address)), 0o644))
+		}
+	})
+	return listener
+}
+
+// deafCommand is "deaf NAME": an https address at which no handshake ever ends.
+func deafCommand(ts *testscript.TestScript, _ bool, args []string) { listenAs(ts, args[0], "https://") }
+
+// serviceCommand is "service NAME FILE". It starts a service at @NAME@, and logs its requests in NAME.log.
 //
 // The file is read for each request. It holds routes, each a line "== METHOD /path [TEXT]", which
 // matches a request whose head or body holds TEXT, and then a template of the answer: the status,
 // headers, a blank line and the body. A header "!how" misbehaves in the way of that name.
 func serviceCommand(ts *testscript.TestScript, _ bool, args []string) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	ts.Check(err)
+	listener := listenAs(ts, args[0], "http://")
 	s := &scriptedService{routes: ts.MkAbs(args[1]), log: ts.MkAbs(args[0] + ".log"), counts: map[string]int{}}
 	ts.Check(os.WriteFile(s.log, nil, 0o644))
-	address := "http://" + listener.Addr().String()
-	ts.Setenv(args[0], address)
-	eachFile(ts, []string{"."}, func(name, text string) {
-		if mark := "@" + args[0] + "@"; strings.Contains(text, mark) {
-			ts.Check(os.WriteFile(name, []byte(strings.ReplaceAll(text, mark, address)), 0o644))
-		}
-	})
-	ts.Defer(func() { listener.Close() })
 	go func() {
 		for {
 			conn, err := listener.Accept()

@@ -51,7 +51,11 @@ func (m *measureFlags) printOutcomes(measured build.Measured) {
 	for _, o := range measured.Outcomes {
 		// Under --check a change is a problem, and has been printed as one.
 		if o.Verdict == measure.Changed && !o.Fails {
-			fmt.Println(printable(fmt.Sprintf("%s:%d: %s has changed\n\t%s", o.File, o.Line, o.Request, strings.Join(o.Details, "\n\t"))))
+			text := fmt.Sprintf("%s:%d: %s has changed\n\t%s", o.File, o.Line, o.Request, strings.Join(o.Details, "\n\t"))
+			if o.Hint != "" {
+				text += "\n\thint: " + o.Hint
+			}
+			fmt.Println(printable(text))
 		}
 	}
 	if measured.Outcomes != nil || m.Mode != measure.InMemory {
@@ -136,7 +140,7 @@ func writeJUnit(file string, outcomes []measure.Outcome, problems diag.List) err
 		if p.Kind > diag.Flaw && !explained {
 			s := suite("sitegen")
 			s.Errors++
-			s.Cases = append(s.Cases, junitCase{Name: cmp.Or(p.Pos.String(), "run"), Class: s.Name, File: p.File, Line: p.Line, Error: &junitDetail{p.Msg, p.Hint}})
+			s.Cases = append(s.Cases, junitCase{Name: cmp.Or(p.String(), "run"), Class: s.Name, File: p.File, Line: p.Line, Error: &junitDetail{p.Msg, p.Hint}})
 		}
 	}
 	text, err := xml.MarshalIndent(struct {

@@ -14,11 +14,16 @@ import (
 var (
 	hasScheme = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*://`)
 	escapes   = regexp.MustCompile(`%[0-9a-fA-F]{2}`)
+	// afterHost matches up to a variable that follows the host at once, as in $API$LOCATION.
+	afterHost = regexp.MustCompile(`^((?:\w+://)?[^/?#]*?(?:[\w\]]|\w~\.~))(~\.~\w+~\.~)(?:[/?]|$)`)
 )
 
 // address returns where the command's first request goes, and the "user:password" in its address.
 func (c *Command) address(values Values) (wire.URL, string, error) {
-	address := values.Expand(c.URL)
+	address, err := expandAddress(c.URL, values)
+	if err != nil {
+		return wire.URL{}, "", err
+	}
 	if !hasScheme.MatchString(address) {
 		address = "http://" + address
 	}
@@ -51,6 +56,23 @@ func (c *Command) address(values Values) (wire.URL, string, error) {
 	}
 	password, _ := userinfo.Password()
 	return u, userinfo.Username() + ":" + password, nil
+}
+
+// expandAddress puts in the values. One that follows the host is a path, and cannot lead to another host.
+func expandAddress(address string, values Values) (string, error) {
+	match := afterHost.FindStringSubmatch(address)
+	if match == nil {
+		return values.Expand(address), nil
+	}
+	start, rest := values.Expand(match[1]), values.Expand(address[len(match[1]):])
+	switch {
+	case strings.ContainsAny(hasScheme.ReplaceAllString(start, ""), "/?") || strings.IndexAny(rest, "/?") == 0:
+	case strings.HasPrefix(rest, match[2]):
+		start += unwrittenSlash
+	default:
+		return "", mistake("if it is a whole address, use it alone", "%s follows the host, and does not start with /", Readable(match[2]))
+	}
+	return start + rest, nil
 }
 
 // cleanPath resolves dot segments, escapes what is not ASCII, and writes escapes in upper case.

@@ -159,9 +159,10 @@ func (r *reader) addForm(field string) (err error) {
 func formWord(text string) (word, rest string) {
 	text = strings.TrimLeft(text, " \t")
 	for i := 1; i < len(text) && text[0] == '"'; i++ {
-		if text[i] == '\\' {
+		switch text[i] {
+		case '\\':
 			i++
-		} else if text[i] == '"' {
+		case '"':
 			after := text[i:]
 			return strings.NewReplacer(`\\`, `\`, `\"`, `"`).Replace(text[1:i]), after[strings.Index(after+";", ";"):]
 		}

@@ -27,6 +27,9 @@ type Command struct {
 	MaxRedirects int
 	Fail         bool
 
+	KeepsCookies       bool   // it sends back the cookies that it is given
+	ReadsJar, SavesJar string // the files that -b and -c name
+
 	Include  bool // the head is printed
 	Discard  bool // the body is not
 	WriteOut string
@@ -58,12 +61,8 @@ type reader struct {
 
 // Command reads the statement as a curl pipeline.
 func (s *Statement) Command(scope Scope) (*Command, error) {
-	if program := s.Program(); program != "curl" {
-		hint := "a measure fence holds curl commands and sitegen inspect mcp"
-		if strings.HasPrefix(program, "-") {
-			hint = `end the line above with \ and nothing after it`
-		}
-		return nil, mistake(hint, "%q is never run", program)
+	if s.Program() != "curl" {
+		return nil, s.notCurl()
 	}
 	r := &reader{scope: scope, Command: Command{MaxRedirects: 50}}
 	for _, to := range s.stages[0].Redirs {
@@ -110,6 +109,20 @@ func (s *Statement) Command(scope Scope) (*Command, error) {
 	return &r.Command, nil
 }
 
+var programName = regexp.MustCompile(`^[a-z][\w.-]*$`)
+
+// notCurl words what is wrong with a line that starts with something else.
+func (s *Statement) notCurl() error {
+	first := words(s.stages[0])[0]
+	program, hint := s.source[first.Pos().Offset():first.End().Offset()], "a measure fence holds curl commands and sitegen inspect mcp"
+	if strings.HasPrefix(program, "-") {
+		hint = `end the line above with \ and nothing after it`
+	} else if !programName.MatchString(program) {
+		hint = "if this is a command's output, remove it: the answer is measured"
+	}
+	return mistake(hint, "%.40q is never run", program)
+}
+
 var (
 	emptyBrackets = regexp.MustCompile(`\[\]|^(\w+://)?([^/@]*@)?\[[0-9a-fA-F:.]+(%[^\]]*)?\]`)
 	writeOutName  = regexp.MustCompile(`%(header)?\{([^}]*)\}`)
@@ -127,6 +140,8 @@ func (r *reader) check() error {
 		return mistake("", "the command has no address")
 	case bodies > 1 || r.get && r.form != nil:
 		return mistake("", "curl takes only one of -d, -F, -T and -I")
+	case r.KeepsCookies && wire.Header(r.headers).Has("cookie"):
+		return mistake("write -b 'name=value'", "a cookie header cannot be typed beside a cookie jar")
 	case !r.globOff && strings.ContainsAny(emptyBrackets.ReplaceAllString(r.URL, ""), "{}[]"):
 		return mistake("fill in the placeholder, or add -g to send braces and brackets as they are", "curl would expand this address as a glob")
 	}
@@ -138,6 +153,8 @@ func (r *reader) setURL(address string) error {
 		hint := "a command takes one address; check its quotes"
 		if strings.TrimSpace(address) == "" || strings.TrimSpace(r.URL) == "" {
 			hint = `remove the space after \ at the end of the line`
+		} else if strings.ContainsAny(r.URL+address, "“”‘’–—\u00a0") {
+			hint = "replace typographic quotes, dashes and spaces with plain ones"
 		}
 		return mistake(hint, "the command has more than one address")
 	}

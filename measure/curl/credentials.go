@@ -13,14 +13,16 @@ const Masked = "(secret)"
 var (
 	userinfo         = regexp.MustCompile(`^((?:\w+://)?(?:[^/?#@:]*:)?)([^/?#]*)@`)
 	credentialHeader = regexp.MustCompile(`^((proxy-)?authorization|cookie|(x-)?([a-z]+-)?(api-?key|(auth|access|csrf|xsrf|private|security)-?token))$`)
+	// noCredential is what an author types to show a refusal, or where a reader's own value goes.
+	noCredential = regexp.MustCompile(`^(<[A-Za-z_ -]+>|YOUR(_[A-Z]+)+|(invalid|expired|wrong|bad)([_-](token|key))?)$`)
 )
 
 // IsCredential reports whether a request header of that lower-case name is never shown.
 func IsCredential(name string) bool { return credentialHeader.MatchString(name) }
 
-// hide masks a credential, unless it is only a variable.
+// hide masks a credential, unless it is only a variable or plainly none.
 func (r *reader) hide(value string) string {
-	if strings.Trim(symbol.ReplaceAllString(value, ""), " :") == "" {
+	if strings.Trim(symbol.ReplaceAllString(value, ""), " :") == "" || noCredential.MatchString(value) {
 		return value
 	}
 	r.Credentials = append(r.Credentials, value)

@@ -12,6 +12,8 @@ func TestTypedCredentialsAreNotShown(t *testing.T) {
 	for typed, want := range map[string]string{
 		`curl a -H 'Authorization: Bearer abc'  -s`:   `curl a -H 'Authorization: Bearer (secret)'  -s`,
 		`curl a -H "Authorization: Bearer $T"`:        `curl a -H "Authorization: Bearer $T"`,
+		`curl a -u 'me:<password>' -H 'api-key: bad'`: `curl a -u 'me:<password>' -H 'api-key: bad'`,
+		"$ curl a \\\n>  -s":                          "curl a \\\n -s",
 		`curl a -sume:abc`:                            `curl a '-sume:(secret)'`,
 		`curl a -u sk_abc: --oauth2-bearer abc`:       `curl a -u '(secret):' --oauth2-bearer '(secret)'`,
 		`curl a -u "$A:$B" -b "a=abc; b=$B"`:          `curl a -u "$A:$B" -b "a=(secret); b=$B"`,

@@ -16,26 +16,26 @@ import (
 // shortFlags gives the long name of each letter.
 var shortFlags = map[rune]string{
 	'#': "progress-bar", 'A': "user-agent", 'D': "dump-header", 'F': "form", 'G': "get", 'H': "header", 'I': "head",
-	'L': "location", 'N': "no-buffer", 'S': "show-error", 'T': "upload-file", 'X': "request", 'b': "cookie", 'd': "data",
+	'L': "location", 'N': "no-buffer", 'S': "show-error", 'T': "upload-file", 'X': "request", 'b': "cookie", 'c': "cookie-jar", 'd': "data",
 	'e': "referer", 'f': "fail", 'g': "globoff", 'i': "include", 'k': "insecure", 'm': "max-time", 'o': "output",
 	'q': "disable", 'r': "range", 's': "silent", 'u': "user", 'v': "verbose", 'w': "write-out",
 
-	'0': "http1.0", 'E': "cert", 'K': "config", 'O': "remote-name", 'c': "cookie-jar", 'n': "netrc", 'x': "proxy",
+	'0': "http1.0", 'E': "cert", 'K': "config", 'O': "remote-name", 'n': "netrc", 'x': "proxy",
 }
 
 // refusedFlags says what to do in place of a flag that is known and not taken.
 var refusedFlags = map[string]string{
 	"proxy": "set https_proxy where sitegen runs", "resolve": "use --target", "connect-to": "use --target", "unix-socket": "use --target",
 	"config": "write its flags out", "netrc": "use -u with a $SECRET", "remote-name": "a probe writes no file",
-	"cookie-jar":       "capture the value with -w '%header{set-cookie}'",
+	"cert": "a probe presents no client certificate", "http1.0": "a probe speaks HTTP/1.1 or HTTP/2",
 	"location-trusted": "use -L; credentials never follow a redirect to another origin",
 	"retry":            "remove it: safe requests are retried anyway", "connect-timeout": "use --max-time",
 }
 
-// switches are the flags without a value. Those with no function only change what curl prints.
+// switches are the flags without a value. Those with no function only change what curl prints, or ask for what is so anyway.
 var switches = map[string]func(*reader){
 	"silent": nil, "show-error": nil, "verbose": nil, "no-buffer": nil, "progress-bar": nil, "no-progress-meter": nil,
-	"disable": nil, "basic": nil,
+	"disable": nil, "basic": nil, "no-keepalive": nil, "tlsv1.2": nil,
 
 	"include":               func(r *reader) { r.Include = true },
 	"show-headers":          func(r *reader) { r.Include = true },
@@ -60,6 +60,7 @@ var valueFlags = map[string]func(r *reader, value string) error{
 	"url":            (*reader).setURL,
 	"header":         (*reader).addHeader,
 	"cookie":         (*reader).addCookie,
+	"cookie-jar":     always(func(r *reader, v string) { r.KeepsCookies, r.SavesJar = true, jarName(v) }),
 	"user":           (*reader).setUser,
 	"max-time":       (*reader).setMaxTime,
 	"cacert":         (*reader).setRoots,
@@ -71,17 +72,22 @@ var valueFlags = map[string]func(r *reader, value string) error{
 	"data":           (*reader).addText,
 	"data-ascii":     (*reader).addText,
 	"data-binary":    func(r *reader, v string) error { return r.addData(v, "&") },
-	"data-raw":       func(r *reader, v string) error { r.addPiece(piece{text: v}, "&"); return nil },
+	"data-raw":       always(func(r *reader, v string) { r.addPiece(piece{text: v}, "&") }),
 	"data-urlencode": func(r *reader, v string) error { p, err := r.encoded(v); r.addPiece(p, "&"); return err },
 	"json":           func(r *reader, v string) error { r.json = true; return r.addData(v, "") },
-	"request":        func(r *reader, v string) error { r.method = v; return nil },
-	"user-agent":     func(r *reader, v string) error { r.agent = &v; return nil },
-	"oauth2-bearer":  func(r *reader, v string) error { r.bearer = v; r.mask(r.hide(v), v); return nil },
+	"request":        always(func(r *reader, v string) { r.method = v }),
+	"user-agent":     always(func(r *reader, v string) { r.agent = &v }),
+	"oauth2-bearer":  always(func(r *reader, v string) { r.bearer = v; r.mask(r.hide(v), v) }),
 	"max-redirs":     (*reader).setMaxRedirects,
 	"referer":        (*reader).setReferer,
 	"range":          (*reader).setRange,
 	"output":         (*reader).setOutput,
 	"dump-header":    (*reader).setDumpHeader,
+}
+
+// always is a flag that takes any value.
+func always(set func(*reader, string)) func(*reader, string) error {
+	return func(r *reader, value string) error { set(r, value); return nil }
 }
 
 // readFlags follows curl's grammar, in which a value is whatever comes next and -d=a sends "=a".
@@ -165,7 +171,8 @@ func (r *reader) addHeader(line string) error {
 
 func (r *reader) addCookie(list string) error {
 	if !strings.Contains(list, "=") && Symbols(list) == nil {
-		return mistake("write -b 'name=value'", "cookie files are not read")
+		r.KeepsCookies, r.ReadsJar = true, jarName(list)
+		return nil
 	}
 	r.cookies = append(r.cookies, list)
 	r.mask(r.hideCookies(list), list)

@@ -24,6 +24,7 @@ type Hop struct {
 	values   Values
 	first    string // the origin that credentials are meant for
 	user     string
+	fromJar  string
 	bodyless bool
 }
 
@@ -34,6 +35,16 @@ func (c *Command) Request(values Values) (*Hop, error) {
 		return nil, err
 	}
 	return c.hop(Hop{values: values, first: u.Origin(), user: cmp.Or(values.Expand(c.user), user)}, u)
+}
+
+// WithCookies returns the request with a jar's cookies, which go before those that are typed.
+func (h *Hop) WithCookies(list string) (*Hop, error) {
+	if list == h.fromJar {
+		return h, nil
+	}
+	next := *h
+	next.fromJar = list
+	return h.command.hop(next, h.URL)
 }
 
 // Redirected returns the request that -L makes next, or nil if the answer is the last.
@@ -59,7 +70,7 @@ func (c *Command) hop(h Hop, u wire.URL) (*Hop, error) {
 	h.command = c
 	h.Request = wire.Request{Method: http.MethodGet, URL: u, Protocol: c.protocol, Insecure: c.insecure, Roots: c.roots, Decode: c.compressed}
 	typed := h.typedHeaders()
-	contentType, boundary := "", ""
+	contentType := ""
 	switch {
 	case c.head:
 		h.Method = http.MethodHead
@@ -67,8 +78,7 @@ func (c *Command) hop(h Hop, u wire.URL) (*Hop, error) {
 	case c.upload != nil:
 		h.Method, h.Body = http.MethodPut, []byte(c.upload.text)
 	case c.form != nil:
-		var body string
-		body, boundary = multipart(c.form, h.values)
+		body, boundary := multipart(c.form, h.values)
 		h.Method, h.Body = http.MethodPost, []byte(body)
 		contentType = cmp.Or(typed.Get("content-type"), "multipart/form-data") + "; boundary=" + boundary
 		typed = without(typed, "content-type")
@@ -133,7 +143,11 @@ func (h *Hop) writeHeader(typed wire.Header, contentType string) {
 	add("Accept", "*/*")
 	addIf(c.compressed, "Accept-Encoding", wire.Codings)
 	add("Referer", h.values.Expand(*cmp.Or(c.referer, new(""))))
-	addIf(trusted, "Cookie", h.values.Expand(strings.Join(c.cookies, "; ")))
+	cookies := h.fromJar
+	if trusted && c.cookies != nil {
+		cookies = strings.TrimPrefix(cookies+"; "+h.values.Expand(strings.Join(c.cookies, "; ")), "; ")
+	}
+	add("Cookie", cookies)
 	for _, line := range without(slices.Clone(typed), "host") {
 		if name, empty := strings.CutSuffix(line, ";"); empty && !strings.ContainsAny(name, ":;") {
 			h.Header = append(h.Header, name+":")

@@ -46,9 +46,17 @@ type Statement struct {
 func Parse(start diag.Pos, text string) (Script, diag.List) {
 	at := func(line uint) diag.Pos { return diag.Pos{File: start.File, Line: start.Line + int(line)} }
 	text = withoutPrompts(text)
+	if found := windowsForm.FindStringIndex(text); found != nil {
+		problem := diag.New(diag.Mistake, at(1+uint(strings.Count(text[:found[0]], "\n"))), "the command is written for cmd or PowerShell")
+		return Script{}, diag.List{problem.WithHint(`a fence takes bash's form: in a browser, "Copy as cURL (bash)"`)}
+	}
 	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(text), "")
 	if broken, ok := errors.AsType[syntax.ParseError](err); ok {
-		return Script{}, diag.List{diag.New(diag.Mistake, at(broken.Pos.Line()), "the command cannot be read: %s", broken.Text)}
+		problem := diag.New(diag.Mistake, at(broken.Pos.Line()), "the command cannot be read: %s", broken.Text)
+		if blank := placeholder.FindString(text); blank != "" && strings.Contains(broken.Text, "`>`") {
+			problem.Hint = "fill in " + blank
+		}
+		return Script{}, diag.List{problem}
 	} else if err != nil {
 		return Script{}, diag.List{diag.New(diag.Mistake, start, "the command cannot be read: %v", err)}
 	}
@@ -108,13 +116,18 @@ func mistake(hint, format string, args ...any) error {
 	return diag.New(diag.Mistake, diag.Pos{}, format, args...).WithHint(hint)
 }
 
-var prompt = regexp.MustCompile(`(?m)^[ \t]*\$ (curl|sitegen|export |\w+=)`)
+var (
+	prompt       = regexp.MustCompile(`(?m)^[ \t]*\$ (curl|sitegen|export |\w+=)`)
+	secondPrompt = regexp.MustCompile(`(\\\n)[ \t]*> ([ \t]*-)`)
+	windowsForm  = regexp.MustCompile("(?m)^[ \t]*curl(\\.exe | \\^\"|[^#'\n]* [`^]$)")
+	placeholder  = regexp.MustCompile(`<[\w -]+>`)
+)
 
 func withoutPrompts(text string) string {
 	if !strings.Contains(text, "$ ") {
 		return text
 	}
-	return prompt.ReplaceAllString(text, "$1")
+	return secondPrompt.ReplaceAllString(prompt.ReplaceAllString(text, "$1"), "$1$2")
 }
 
 // end returns where a statement ends, its here-documents included.

@@ -29,7 +29,7 @@ type tap struct {
 	requests []string
 }
 
-// listen answers /to/STATUS?LOCATION with a redirect, and all else with 200.
+// listen answers /to/STATUS?LOCATION with a redirect, /set?COOKIE&COOKIE… with those cookies, and all else with 200.
 func (tp *tap) listen(t *testing.T) string {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
@@ -68,6 +68,9 @@ func (tp *tap) answer(conn net.Conn) {
 	if to := regexp.MustCompile(` /to/(\d+)\?(\S*) `).FindStringSubmatch(first); to != nil {
 		head = to[1] + " Moved\r\nLocation: " + strings.ReplaceAll(to[2], "_", " ")
 	}
+	if set := regexp.MustCompile(`/set\?(\S*) `).FindStringSubmatch(first); set != nil {
+		head += strings.ReplaceAll("&"+set[1], "&", "\r\nSet-Cookie: ")
+	}
 	fmt.Fprintf(conn, "HTTP/1.1 %s\r\nContent-Length: 0\r\nConnection: close\r\n\r\n", head)
 }
 
@@ -96,7 +99,7 @@ func TestSameBytesAsCurl(t *testing.T) {
 	}
 	var tp tap
 	address := tp.listen(t)
-	values := curl.Values{"U": address, "OTHER": tp.listen(t), "HOST": strings.TrimPrefix(address, "http://"), "V": "a&b=c/é"}
+	values := curl.Values{"U": address, "OTHER": tp.listen(t), "HOST": strings.TrimPrefix(address, "http://"), "V": "a&b=c/é", "P": "/items/7"}
 	text, err := os.ReadFile("testdata/commands.sh")
 	if err != nil {
 		t.Fatal(err)
@@ -128,6 +131,7 @@ func send(t *testing.T, text, dir string, values curl.Values) error {
 		return problems[0]
 	}
 	scope := curl.Scope{Constants: map[string]string{}, ReadFile: func(name string) ([]byte, error) { return os.ReadFile(filepath.Join(dir, name)) }}
+	jars := map[string]curl.Jar{}
 	for _, statement := range script.Statements {
 		if statement.IsDefinition() {
 			scope.Constants[statement.Defines], _ = statement.Value(scope)
@@ -137,15 +141,24 @@ func send(t *testing.T, text, dir string, values curl.Values) error {
 		if err != nil {
 			return err
 		}
+		jar := jars[command.ReadsJar]
 		hop, err := command.Request(values)
 		for hop != nil && err == nil {
+			hop, _ = hop.WithCookies(jar.For(hop.URL))
 			var response *wire.Response
 			if response, err = new(wire.Client).Send(t.Context(), &hop.Request); err == nil {
-				response.Close()
+				if response.Close(); command.KeepsCookies {
+					jar = jar.With(hop.URL, response.Header)
+				}
 				hop, err = hop.Redirected(response.Status, response.Header)
 			}
 		}
-		return err
+		if err != nil {
+			return err
+		}
+		if command.SavesJar != "" {
+			jars[command.SavesJar] = jar
+		}
 	}
 	return nil
 }

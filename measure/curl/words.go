@@ -18,6 +18,9 @@ type Scope struct {
 // symbolMark stands on both sides of a variable's name. No encoding in an address changes it.
 const symbolMark = "~.~"
 
+// unwrittenSlash ends the host before a variable that will bring its own slash.
+const unwrittenSlash = "/" + symbolMark + symbolMark
+
 const maxWord = 16 << 20
 
 var symbol = regexp.MustCompile(`~\.~(\w+)~\.~`)
@@ -38,7 +41,7 @@ func Readable(text string) string {
 	if !strings.Contains(text, symbolMark) {
 		return text
 	}
-	return symbol.ReplaceAllString(text, "$$$1")
+	return symbol.ReplaceAllString(strings.ReplaceAll(text, unwrittenSlash, ""), "$$$1")
 }
 
 // Values are the values of variables, by name.
@@ -50,7 +53,7 @@ func (v Values) Expand(text string) string {
 		return text
 	}
 	return symbol.ReplaceAllStringFunc(text, func(found string) string {
-		if value, known := v[strings.Trim(found, symbolMark)]; known {
+		if value, known := v[strings.ReplaceAll(found, symbolMark, "")]; known {
 			return value
 		}
 		return found

@@ -233,3 +233,19 @@ curl $U --data-binary @- <<-EOF
 A='Accept: application/json, text/event-stream'
 export P=/m\ cp
 curl $U/mcp -H "$A" -H "x-path: $P"
+
+curl --no-keepalive --tlsv1.2 "http://$HOST$P?a=1"
+
+curl -c jar "$U/set?sid=1;Path=/;HttpOnly&longer=\"2\"&deep=3;Path=/a&gone=4;Max-Age=0&far=5;Domain=other.test"
+curl -b jar $U/a/b -b typed=6
+curl -b ./jar $OTHER/
+
+curl -c jar2 "$U/set?sid=1&csrf=2"
+curl -b jar2 -c jar2 "$U/set?sid=new&csrf=;Max-Age=0"
+curl -b jar2 "$U/set?lost=1"
+curl -b jar2 $U/
+
+curl -L -b '' "$U/to/302?/set?a=1"
+
+curl -c jar3 "$U/in/set?a=1"
+curl -b jar3 -L "$U/to/303?/in/x" -d login
