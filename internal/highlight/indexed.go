@@ -159,10 +159,10 @@ func (x *indexed) tokenise(code string, emit func(chroma.Token) bool) {
 			return
 		}
 		l.State = l.Stack[len(l.Stack)-1]
-		r, match := x.match(l)
+		r, length := x.match(l)
 		switch {
 		case r != nil:
-			goOn = apply(l, r, match, take(match.RuneLength), emit)
+			goOn = apply(l, r, take(length), emit)
 		case code[0] == '\n' && l.State != "root":
 			l.Stack = append(l.Stack[:0], "root")
 		default:
@@ -171,16 +171,30 @@ func (x *indexed) tokenise(code string, emit func(chroma.Token) bool) {
 	}
 }
 
-func (x *indexed) match(l *chroma.LexerState) (*rule, *regexp2.Match) {
+// match returns the first rule that matches, and how many characters. It leaves the groups in l for a rule that uses them.
+func (x *indexed) match(l *chroma.LexerState) (matched *rule, length int) {
 	for _, r := range x.candidates(l.State, l.Text, l.Pos) {
-		if match, _ := r.pattern().FindRunesMatchStartingAt(l.Text, l.Pos); match != nil && match.RuneIndex == l.Pos {
-			return r, match
+		// A pattern that runs out of time has not matched.
+		_ = r.pattern().FindRunesMatches(l.Text, l.Pos, func(match regexp2.MatchView) bool {
+			if start, size, _ := match.GroupRange(0); start == l.Pos {
+				matched, length, l.Groups = r, size, l.Groups[:0]
+			}
+			if _, plain := r.Type.(chroma.TokenType); matched != nil && !plain {
+				for group := range match.GroupCount() {
+					start, size, _ := match.GroupRange(group)
+					l.Groups = append(l.Groups, string(l.Text[start:start+size]))
+				}
+			}
+			return false
+		})
+		if matched != nil {
+			break
 		}
 	}
-	return nil, nil
+	return matched, length
 }
 
-func apply(l *chroma.LexerState, r *rule, match *regexp2.Match, text string, emit func(chroma.Token) bool) bool {
+func apply(l *chroma.LexerState, r *rule, text string, emit func(chroma.Token) bool) bool {
 	if r.Mutator != nil && r.Mutator.Mutate(l) != nil {
 		return false
 	}
@@ -190,10 +204,6 @@ func apply(l *chroma.LexerState, r *rule, match *regexp2.Match, text string, emi
 	case chroma.TokenType:
 		return emit(chroma.Token{Type: emitter, Value: text})
 	default:
-		l.Groups = append(l.Groups[:0], text)
-		for _, group := range match.Groups()[1:] {
-			l.Groups = append(l.Groups, group.String())
-		}
 		return drain(emitter.Emit(l.Groups, l), emit)
 	}
 }
