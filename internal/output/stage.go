@@ -163,10 +163,11 @@ func (w *worker) stageFile(file File, batch string) error {
 	w.path, w.size, w.file, w.buffer = file.Path, 0, nil, w.buffer[:0]
 	w.hash.Reset()
 	renderErr := file.Write(w)
+	_, _ = w.hash.Write(w.buffer)
 	e.Size, e.Hash = w.size, hexSum(w.hash.Sum64())
 	same := e.Size == old.Size && e.Hash == old.Hash && w.intact(old)
 	if !same && renderErr == nil {
-		w.flush(w.buffer)
+		w.flush()
 	}
 	if w.file != nil {
 		w.diskErr = errors.Join(w.diskErr, w.file.Close())
@@ -189,31 +190,33 @@ func (w *worker) stageFile(file File, batch string) error {
 	return w.diskErr
 }
 
-func (w *worker) Write(p []byte) (int, error) {
-	_, _ = w.hash.Write(p)
-	w.size += int64(len(p))
-	if len(w.buffer)+len(p) > bufferSize {
-		w.flush(w.buffer)
-		w.buffer = w.buffer[:0]
+func (w *worker) Write(p []byte) (int, error)       { return gather(w, p) }
+func (w *worker) WriteString(s string) (int, error) { return gather(w, s) }
+
+// gather adds to the buffer, which goes to the stage each time that it is full.
+func gather[T []byte | string](w *worker, data T) (int, error) {
+	for rest := data; len(rest) > 0; {
+		if len(w.buffer) == bufferSize {
+			_, _ = w.hash.Write(w.buffer)
+			if w.flush(); w.diskErr != nil {
+				return 0, w.diskErr
+			}
+		}
+		n := min(len(rest), bufferSize-len(w.buffer))
+		w.buffer, rest = append(w.buffer, rest[:n]...), rest[n:]
 	}
-	if len(p) > bufferSize {
-		w.flush(p)
-	} else {
-		w.buffer = append(w.buffer, p...)
-	}
-	if w.diskErr != nil {
-		return 0, w.diskErr
-	}
-	return len(p), nil
+	w.size += int64(len(data))
+	return len(data), nil
 }
 
-func (w *worker) flush(data []byte) {
+func (w *worker) flush() {
 	if w.file == nil && w.diskErr == nil {
 		w.file, w.diskErr = w.create(w.out.staged(w.path))
 	}
 	if w.diskErr == nil {
-		_, w.diskErr = w.file.Write(data)
+		_, w.diskErr = w.file.Write(w.buffer)
 	}
+	w.buffer = w.buffer[:0]
 }
 
 // nonblock means nothing to a regular file, but spares the four fcntl calls that os makes without it.
