@@ -173,7 +173,11 @@ func (f *form) find(text string, matches []match) []match {
 	switch {
 	case f.parts != nil:
 		for end := partLength; end <= len(text); end++ {
-			if f.parts[text[end-partLength:end]] {
+			switch last := len(spans) - 1; {
+			case !f.parts[text[end-partLength:end]]:
+			case last >= 0 && spans[last][1] == end-1:
+				spans[last][1] = end
+			default:
 				spans = append(spans, []int{end - partLength, end})
 			}
 		}
