@@ -124,12 +124,19 @@ func echo(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Add("Access-Control-Allow-Headers", "authorization")
 	mediaType, _, _ := strings.Cut(r.Header.Get("Content-Type"), ";")
-	_ = r.ParseMultipartForm(1 << 20)
+	if parts, err := r.Clone(r.Context()).MultipartReader(); err == nil && r.Method == http.MethodPut {
+		part, _ := parts.NextPart()
+		mediaType, r.Body = "part in "+part.Header.Get("Content-Type"), part
+		_ = r.ParseForm()
+	} else {
+		_ = r.ParseMultipartForm(1 << 20)
+	}
 	body, _ := io.ReadAll(r.Body)
 	if mediaType == "application/json" {
 		body = regexp.MustCompile(`\s`).ReplaceAll(body, nil)
 	}
-	if file, _, err := r.FormFile("file"); err == nil {
+	if r.MultipartForm != nil {
+		file, _, _ := r.FormFile("file")
 		body, _ = io.ReadAll(file)
 	}
 	sent := fmt.Sprint([]any{r.Method, r.URL.EscapedPath(), r.Form, r.Header["Authorization"], r.Header["X-Note"], r.Header["Cookie"], mediaType, string(body)})
@@ -159,6 +166,7 @@ func TestExampleRequestsRun(t *testing.T) {
 				"json/json":     `POST /v1/json map[] [Basic dTpw] [] [] application/json {"text":"it's\n\"$x\"\\","on":true,"none":null,"list":[1.5,{}]}`,
 				"form/form":     "PUT /v1/form map[a b:[@c&d=e] key:[k] list:[1 2]] [Bearer t] [] [] application/x-www-form-urlencoded",
 				"upload/upload": "POST /v1/upload map[key:[k] note:[@x;type=y]] [Bearer t] [] [] multipart/form-data bytes",
+				"upload/typed":  `PUT /v1/upload map[key:[k]] [Bearer t] [] [] part in application/json {"a":"b;\"c"}`,
 				"bytes/bytes":   "PUT /v1/bytes map[key:[k]] [Bearer t] [] [] image/png bytes",
 				"bytes/text":    "PATCH /v1/bytes map[key:[k]] [Bearer t] [] [] text/plain @é\nb",
 			} {
@@ -212,6 +220,7 @@ func TestTryIt(t *testing.T) {
 		{"json/json", `{Authorization: "u:p", Body: '{"a":"<b>"}'}`, `POST /v1/json map[] [Basic dTpw] [] [] application/json {"a":"<b>"}`},
 		{"form/form", `{}`, "PUT /v1/form map[a b:[@c&d=e] list:[1 2]] [] [] [] application/x-www-form-urlencoded"},
 		{"upload/upload", `{file: "bytes"}`, "POST /v1/upload map[note:[@x;type=y]] [] [] [] multipart/form-data bytes"},
+		{"upload/typed", `{meta: "{}"}`, "PUT /v1/upload map[] [] [] [] part in application/json {}"},
 		{"bytes/bytes", `{Body: "bytes"}`, "PUT /v1/bytes map[] [] [] [] image/png bytes"},
 	} {
 		if shown := tryIt(tab, t, docs.URL+"/"+c[0]+"/", c[1]); !strings.Contains(shown, c[2]) {

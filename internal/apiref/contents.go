@@ -20,7 +20,7 @@ type contents struct {
 	groups      []*group
 	byTag       map[string]*group
 	operations  map[*spec.Operation]string
-	byID        map[string]*spec.Operation
+	byID        map[string]*spec.Operation // also by label
 	schemaPages map[string]string
 }
 
@@ -75,7 +75,10 @@ func arrange(s *spec.Spec) *contents {
 		if name = cmp.Or(id, name); strings.HasPrefix(id, folder+"/") {
 			name = id[len(folder):]
 		}
-		c.operations[op], c.byID[id] = claim(folder, name), cmp.Or(c.byID[id], op)
+		c.operations[op] = claim(folder, name)
+		for _, key := range nonEmpty(id, op.Label()) {
+			c.byID[key] = cmp.Or(c.byID[key], op)
+		}
 	}
 	for _, e := range s.Schemas() {
 		c.schemaPages[e.Key] = claim(schemasFolder, e.Key)
@@ -142,8 +145,11 @@ func (g *generator) anchored(fragment string) string {
 	case slices.Contains([]string{"components", "definitions", "schema", "schemas"}, keys[0]):
 		return g.schemaPages[last]
 	case keys[0] == "section":
-		return g.Overview
-	case last != "" && g.byID[last] != nil && (keys[0] != "tag" || len(keys) > 2):
+		anchor := strings.ToLower(last)
+		return g.Overview + when(hasHeading(g.spec.Root.Get("info").Str("description"), anchor), "#"+anchor)
+	case len(keys) > 2 && keys[len(keys)-3] == "paths":
+		return g.operations[g.byID[strings.ToUpper(last)+" "+spec.UnescapeKey(keys[len(keys)-2])]]
+	case g.byID[last] != nil && (keys[0] != "tag" || len(keys) > 2):
 		return g.operations[g.byID[last]]
 	}
 	name := keys[min(1, len(keys)-1)]

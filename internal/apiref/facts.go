@@ -90,14 +90,22 @@ func facts(v *schema.View, holder *spec.Node, most int) string {
 			line = words(line, "Each item:", strings.ToLower(each[:1])+each[1:])
 		}
 	}
-	example := v.Example()
-	if examples := spec.Examples(holder); examples != nil {
-		example = examples[0].Value
+	return words(line, shortExamples(v, holder), sentAs(v, holder))
+}
+
+// shortExamples returns a sentence of the examples that fit in one.
+func shortExamples(v *schema.View, holder *spec.Node) string {
+	examples := spec.Examples(holder)
+	if examples == nil {
+		examples = v.Examples()
 	}
-	if example != nil && example.Kind != spec.Null && len(example.JSON()) <= 200 && (holder != nil || example.Kind != spec.Object) {
-		line = words(line, "Example: "+literal(example)+".")
+	var texts []string
+	for _, e := range examples {
+		if e.Value.Kind != spec.Null && (holder != nil || e.Value.Kind != spec.Object) && len(e.Value.JSON()) <= 200 {
+			texts = append(texts, literal(e.Value)+when(e.Key != "" && len(examples) > 1, " ("+mdtext.Escape(e.Key)+")"))
+		}
 	}
-	return words(line, sentAs(v, holder))
+	return when(texts != nil, "Example"+when(len(texts) > 1, "s")+": "+strings.Join(texts, ", ")+".")
 }
 
 func limits(v *schema.View, most int) string {
@@ -123,13 +131,14 @@ func limits(v *schema.View, most int) string {
 	add("Items are", when(v.Get("uniqueItems").True(), "unique"))
 	add("Keys:", span(v.Range("Properties")))
 	add("Keys match", mdtext.Code(v.Get("propertyNames").Str("pattern")))
+	add("Keys are among", codeList(v.Get("propertyNames").Get("enum").Strings(), ", "))
 	add("Encoding:", mdtext.Code(v.Get("contentEncoding").String()))
 	add("Content:", mdtext.Code(v.Get("contentMediaType").String()))
 	add("Requires", codeList(undescribed(v), ", "))
 	for _, e := range v.Get("dependentRequired").All() {
 		add(mdtext.Code(e.Key)+" needs", codeList(e.Value.Strings(), ", "))
 	}
-	add("No other", when(v.Get("additionalProperties").String() == "false", "properties"))
+	add("No other", when(cmp.Or(v.Get("additionalProperties"), v.Get("unevaluatedProperties")).String() == "false", "properties"))
 	add("Not found:", mdtext.Code(v.Get(spec.Unresolved).String()))
 	return strings.Join(sentences, " ")
 }
@@ -173,11 +182,14 @@ func literal(n *spec.Node) string {
 }
 
 func span(low, high schema.Bound) string {
+	if low.Text == "" && high.Text == "" {
+		return ""
+	}
 	from := cmp.Or(when(low.Exclusive, "above "), "at least ") + low.Text
 	to := cmp.Or(when(high.Exclusive, "below "), "at most ") + high.Text
 	switch {
 	case high.Text == "":
-		return when(low.Text != "", from)
+		return from
 	case low.Text == "":
 		return to
 	case low.Exclusive || high.Exclusive:

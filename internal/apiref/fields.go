@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"sitegen/internal/apiref/call"
 	"sitegen/internal/apiref/prose"
 	"sitegen/internal/apiref/schema"
 	"sitegen/internal/apiref/spec"
@@ -19,11 +20,12 @@ const (
 	requestBudget  = 30_000
 	neededBudget   = 12_000
 	responseBudget = 9_000
+	fieldSize      = 40 // about the least that a field takes
 	linkSize       = 40 // what a link gains in a twin, where it is absolute
 )
 
 const (
-	optionalDepth = 4 // below it, a named schema that is not needed is only linked
+	maxOptional   = 2 // the next named schema in a chain of optional ones is only linked
 	maxFieldDepth = 20
 )
 
@@ -33,10 +35,13 @@ type field struct {
 	choice *schema.Choice // makes it a heading over variants, beside the properties of their object
 
 	depth    int
+	optional int // how many optional named schemas lead here, itself included
 	text     string
 	label    string // of the children
 	children []*field
 }
+
+func (f *field) isOptional() bool { return !f.required && f.name != "" && f.choice == nil }
 
 // A subject is all that a field's own text depends on.
 type subject struct {
@@ -52,16 +57,19 @@ type subject struct {
 func (w *writer) expand(roots []*field, direction schema.Direction, budget int) int {
 	var needed, optional []*field
 	enqueue := func(f *field, isNeeded bool) {
-		if f.text = w.fieldText(f); isNeeded && direction == schema.Request && (f.required || f.name == "" || f.choice != nil) {
+		if isNeeded && direction == schema.Request && !f.isOptional() {
 			needed = append(needed, f)
 		} else {
 			optional = append(optional, f)
 		}
 	}
-	open := func(f *field, isNeeded, spare bool) (size int) {
-		w.findChildren(f, direction, spare)
+	open := func(f *field, isNeeded bool, room int) (size int) {
+		w.findChildren(f, direction, room)
 		for _, child := range f.children {
-			child.depth = f.depth + 1
+			child.depth, child.optional, child.text = f.depth+1, f.optional, w.fieldText(child)
+			if child.isOptional() && isNamed(child.view) {
+				child.optional++
+			}
 			enqueue(child, isNeeded)
 			size += len(child.text) + 2*child.depth*strings.Count(child.text, "\n") + linkSize*strings.Count(child.text, "](")
 		}
@@ -71,14 +79,14 @@ func (w *writer) expand(roots []*field, direction schema.Direction, budget int) 
 		enqueue(f, true)
 	}
 	for i, nested := 0, 0; i < len(needed); i++ {
-		size := open(needed[i], true, nested < neededBudget)
+		size := open(needed[i], true, neededBudget-nested)
 		if budget -= size; needed[i].depth > 0 {
 			nested += size
 		}
 	}
 	slices.SortStableFunc(optional, func(a, b *field) int { return a.depth - b.depth })
 	for i := 0; i < len(optional); i++ {
-		budget -= open(optional[i], false, budget > 0 && optional[i].depth <= optionalDepth)
+		budget -= open(optional[i], false, budget)
 	}
 	return budget
 }
@@ -94,7 +102,21 @@ func element(v *schema.View) (inner *schema.View, named bool) {
 	return v, named
 }
 
-func (w *writer) findChildren(f *field, direction schema.Direction, spare bool) {
+func isNamed(v *schema.View) bool {
+	_, named := element(v)
+	return named
+}
+
+// breadth counts a schema's properties and variants.
+func breadth(v *schema.View) int {
+	count := len(v.Properties(schema.Either))
+	for _, choice := range v.Choices() {
+		count += len(choice.Variants)
+	}
+	return count
+}
+
+func (w *writer) findChildren(f *field, direction schema.Direction, room int) {
 	if f.choice != nil {
 		f.label, f.children = choiceLabel(*f.choice), variants(*f.choice)
 		return
@@ -102,7 +124,11 @@ func (w *writer) findChildren(f *field, direction schema.Direction, spare bool) 
 	v, named := element(f.view)
 	key := expansion{v.Core, direction}
 	under, shown := w.shown[key]
-	if named && (shown || !spare && f.depth > 0) {
+	// A name that is only another's alias does not say which fields above are meant.
+	if named && shown && (v.Name == "" || v.Name == w.spec.Name(v.Core)) {
+		return
+	}
+	if named && !shown && f.depth > 0 && (f.optional > maxOptional || room <= fieldSize*breadth(v)) {
 		return
 	}
 	label, children := w.members(v, direction)
@@ -139,7 +165,9 @@ func (w *writer) members(v *schema.View, direction schema.Direction) (label stri
 	for i, e := range v.Get("prefixItems").All() {
 		add("Item "+strconv.Itoa(i+1)+":", e.Value)
 	}
-	for _, rule := range [][2]string{{"not", "Must not be:"}, {"if", "If it is:"}, {"then", "Then it must be:"}, {"else", "Otherwise it must be:"}} {
+	for _, rule := range [][2]string{
+		{"contains", "Some item must be:"}, {"not", "Must not be:"}, {"if", "If it is:"}, {"then", "Then it must be:"}, {"else", "Otherwise it must be:"},
+	} {
 		add(rule[1], v.Get(rule[0]))
 	}
 	choices := slices.DeleteFunc(v.Choices(), w.isPlainChoice)
@@ -190,18 +218,32 @@ func (w *writer) fieldText(f *field) string {
 	if text, ok := w.fieldTexts.Load(f.subject); ok {
 		return text.(string)
 	}
-	title := ""
-	if f.name == "" && f.view.Name == "" && f.view.Get("title").String() != "" {
-		title = mdtext.Escape(f.view.Get("title").Text) + ":"
-	}
+	title := f.view.Get("title").String()
+	name := cmp.Or(f.name, when(f.view.Name == "" && title != "", mdtext.Escape(title)+":"))
 	inner, _ := element(f.view)
-	text := strings.Join(nonEmpty(
-		words(f.name, title, w.typeName(f.view, 0), f.note, when(f.required, "**required**"), flags(f.view, f.holder)),
+	text := paragraphs(
+		words(name, w.typeName(f.view, 0), f.note, when(f.required, "**required**"), flags(f.view, f.holder)),
+		w.remark(f.view, name),
 		w.describe(cmp.Or(f.holder.Get("description"), f.view.Get("description"), inner.Get("description")), 0),
-		facts(f.view, f.holder, repeatedEnum),
-	), "\n\n")
+		facts(f.view, f.holder, repeatedEnum), w.exampleNotes(f.holder),
+	)
 	w.fieldTexts.Store(f.subject, text)
 	return text
+}
+
+// remark returns a schema's title where that says more than its names and its description do.
+// Generators put a name there, or a whole comment.
+func (w *writer) remark(v *schema.View, name string) string {
+	title, description := v.Get("title"), v.Get("description").String()
+	// A few words beside a description are only another name.
+	if spaces := strings.Count(title.String(), " "); spaces == 0 || spaces < 4 && description != "" {
+		return ""
+	}
+	letters := func(text string) string { return strings.ToLower(strings.Join(call.Words(text), "")) }
+	if strings.Contains(letters(name+v.Name+description), letters(title.Text)) {
+		return ""
+	}
+	return w.describe(title, 0)
 }
 
 func flags(v *schema.View, holder *spec.Node) string {

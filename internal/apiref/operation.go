@@ -2,21 +2,15 @@ package apiref
 
 import (
 	"cmp"
-	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 
-	"sitegen/internal/apiref/call"
 	"sitegen/internal/apiref/schema"
 	"sitegen/internal/apiref/spec"
 	"sitegen/internal/mdtext"
 )
 
-const (
-	maxTitle       = 90
-	maxMadeExample = 6000 // a longer one says less than the list of fields
-)
+const maxTitle = 90
 
 // titleOf returns an operation's title, and its summary where that is too long to be one.
 func (g *generator) titleOf(op *spec.Operation) (title string, summary *spec.Node) {
@@ -39,7 +33,7 @@ func (g *generator) operationPage(op *spec.Operation, order int) Page {
 		description: when(op.Get("deprecated").True(), "Deprecated. ") + cmp.Or(when(op.Webhook, "Webhook "+op.Path), op.Label()) + when(about != "", ": "+about),
 	})
 	w.page.Operation = op
-	w.block(w.slot(endpoint(op, w.server(op))))
+	w.block(w.slot(endpoint(op, w.address(op.Servers[0]))))
 	if op.Get("deprecated").True() {
 		w.block("> [!WARNING]\n> This operation is deprecated.")
 	}
@@ -85,10 +79,12 @@ func (w *writer) parameters(op *spec.Operation, heading string) int {
 
 // parameter returns the field of a parameter or a header.
 func (w *writer) parameter(name string, n *spec.Node) *field {
-	return &field{subject: subject{
+	f := &field{subject: subject{
 		name: code(name), view: w.schemas.View(spec.SchemaOf(n)), holder: n,
 		required: n.Get("required").True() || n.Str("in") == "path",
 	}}
+	f.text = w.fieldText(f)
+	return f
 }
 
 func (w *writer) requestBody(op *spec.Operation, heading string, budget int) {
@@ -130,7 +126,20 @@ func (w *writer) content(holder *spec.Node, remark string, direction schema.Dire
 		}
 		again := w.isShown(view, direction)
 		budget = w.value(view, direction, budget)
-		w.examples(media, view, direction, !again && direction != schema.Request)
+		given, isRequest := len(spec.Examples(media.Value)), direction == schema.Request
+		// The example request has a request's only example already.
+		isCalled := isRequest && given == 1 && media == spec.Preferred(holder.Get("content"))
+		if given > 0 && !isCalled || given == 0 && !isRequest && !again && view.Core != nil {
+			w.examples(media, view, direction, "")
+		}
+		w.block(w.exampleNotes(media.Value))
+		for i, e := range same.Entries {
+			repeats := func(other spec.Entry) bool { return other.Value.JSON() == e.Value.JSON() }
+			if spec.Examples(e.Value) != nil && !repeats(media) && !slices.ContainsFunc(same.Entries[:i], repeats) {
+				w.examples(e, view, direction, " as "+code(e.Key))
+				w.block(w.exampleNotes(e.Value))
+			}
+		}
 	}
 	return budget
 }
@@ -138,63 +147,6 @@ func (w *writer) content(holder *spec.Node, remark string, direction schema.Dire
 func (w *writer) isShown(v *schema.View, direction schema.Direction) bool {
 	_, shown := w.shown[expansion{v.Core, direction}]
 	return shown
-}
-
-// examples writes the examples of a media type. Without any, it may make one from the schema.
-func (w *writer) examples(media spec.Entry, view *schema.View, direction schema.Direction, orMake bool) {
-	// The example request has a request's only example already.
-	if given := len(spec.Examples(media.Value)); given == 0 && (!orMake || view.Core == nil) || given == 1 && direction == schema.Request {
-		return
-	}
-	examples, invented := call.Examples(view, media.Value, direction)
-	var samples []sample
-	for _, e := range examples {
-		text, language := call.Text(media.Key, view, e.Value)
-		if text != "" && (!invented || e.Value.Entries != nil && len(text) <= maxMadeExample) && !slices.ContainsFunc(samples, func(s sample) bool { return s.code == text }) {
-			samples = append(samples, sample{e.Key, language, text})
-		}
-	}
-	if samples != nil {
-		w.block("Example" + when(len(samples) > 1, "s") + when(invented, ", made from the schema") + ":")
-		w.samples(samples)
-	}
-}
-
-func (w *writer) responses(op *spec.Operation) {
-	budget, first := responseBudget, true
-	for _, e := range op.Get("responses").All() {
-		if strings.HasPrefix(e.Key, "x-") {
-			continue
-		}
-		status, _ := strconv.Atoi(e.Key)
-		reason := http.StatusText(status)
-		w.block(when(first, "## Responses"), "### "+mdtext.Escape(words(cmp.Or(when(e.Key == "default", "Any other status"), e.Key), reason)))
-		if !strings.EqualFold(strings.TrimSuffix(oneLine(e.Value.Str("description")), "."), reason) {
-			w.block(w.describe(e.Value.Get("description"), 0))
-		}
-		var headers []*field
-		for _, h := range e.Value.Get("headers").All() {
-			headers = append(headers, w.parameter(h.Key, h.Value))
-		}
-		folded := !first && !strings.HasPrefix(e.Key, "2") && (headers != nil || w.hasNews(e.Value.Get("content").First()))
-		if first = false; folded {
-			w.block(w.slot(fold("api-response", cmp.Or(when(headers != nil, "Headers and body"), "Body"), "")))
-		}
-		if headers != nil {
-			w.expand(headers, schema.Response, 0)
-			w.block("Headers:")
-			w.fields(headers)
-		}
-		budget = w.content(e.Value, "", schema.Response, budget)
-		if folded {
-			w.block(w.slot(Slot{HTML: "</details>"}))
-		}
-	}
-}
-
-// hasNews reports whether a response's media type takes more than a line, given what the page already has.
-func (w *writer) hasNews(media *spec.Node) bool {
-	return spec.Examples(media) != nil || media.Get("schema") != nil && !w.isShown(w.schemas.View(media.Get("schema")), schema.Response)
 }
 
 func (w *writer) callbacks(op *spec.Operation) {

@@ -109,10 +109,12 @@ func (g *generator) schemaPage(e spec.Entry) Page {
 		title: e.Key, hidden: len(g.schemaPages) > listedSchemas,
 		description: cmp.Or(g.prose.Summary(v.Get("description").String()), "The "+e.Key+" schema of "+g.title()+"."),
 	})
-	w.block(w.slot(Slot{Kind: Opening}), w.describe(v.Get("description"), 2))
+	w.block(w.slot(Slot{Kind: Opening}), w.remark(v, e.Key), w.describe(v.Get("description"), 2))
 	w.externalDocs(e.Value)
 	w.block(words("Type:", w.shape(v, 0), flags(v, nil)))
 	w.value(v, schema.Either, 0)
-	w.examples(spec.Entry{Key: "application/json"}, v, schema.Either, v.Is("object") || v.Is("array") || v.Choices() != nil)
+	if v.Is("object") || v.Is("array") || v.Choices() != nil {
+		w.examples(spec.Entry{Key: "application/json"}, v, schema.Either, "")
+	}
 	return w.done()
 }

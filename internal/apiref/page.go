@@ -72,7 +72,9 @@ func (w *writer) done() Page {
 func (w *writer) block(blocks ...string) {
 	for _, text := range blocks {
 		if text != "" {
-			w.out.WriteString("\n" + strings.TrimSuffix(text, "\n") + "\n")
+			w.out.WriteByte('\n')
+			w.out.WriteString(strings.TrimSuffix(text, "\n"))
+			w.out.WriteByte('\n')
 		}
 	}
 }
@@ -213,6 +215,9 @@ func nonEmpty(parts ...string) []string {
 
 // words joins the parts that are not empty.
 func words(parts ...string) string { return strings.Join(nonEmpty(parts...), " ") }
+
+// paragraphs joins the blocks that are not empty.
+func paragraphs(blocks ...string) string { return strings.Join(nonEmpty(blocks...), "\n\n") }
 
 // when returns text if the condition holds.
 func when(condition bool, text string) string {

@@ -18,13 +18,18 @@ const unknownOrigin = "https://api.example.com"
 // server returns the address that an operation's examples call.
 func (g *generator) server(op *spec.Operation) string { return g.absolute(op.Servers[0]) }
 
-// absolute gives a relative server the origin of the site's only target.
 func (g *generator) absolute(server string) string {
+	origin, base := conform.SplitServer(g.address(server))
+	return cmp.Or(origin, unknownOrigin) + base
+}
+
+// address gives a relative server the origin of the site's only target, if there is one.
+func (g *generator) address(server string) string {
 	origin, base := conform.SplitServer(server)
 	if origin == "" && len(g.Targets) == 1 {
 		origin = g.Targets[0]
 	}
-	return cmp.Or(origin, unknownOrigin) + base
+	return origin + base
 }
 
 // credentials returns those of the first way to sign in to an operation.
@@ -51,7 +56,7 @@ func (w *writer) exampleRequest(op *spec.Operation) {
 	}
 	w.block("## Example request")
 	w.samples(samples)
-	hostless := strings.HasPrefix(c.URL, unknownOrigin) && !strings.HasPrefix(op.Servers[0], unknownOrigin)
+	hostless := w.address(op.Servers[0]) != w.server(op)
 	w.block(words(when(c.Invented, "Values without an example in the spec are made from their schemas."),
 		when(hostless, "The spec names no host: put yours in place of `api.example.com`.")))
 	w.block(w.slot(Slot{Kind: TryIt, HTML: w.tryForm(op, c)}))

@@ -102,6 +102,7 @@ type input struct {
 	Options  []string `json:"options,omitempty"`
 	Required bool     `json:"required,omitempty"`
 	File     bool     `json:"file,omitempty"`
+	Type     string   `json:"type,omitempty"`  // of a part of a multipart form
 	Style    string   `json:"style,omitempty"` // only of an array or object, which is typed as JSON
 	Explode  bool     `json:"explode,omitempty"`
 }
@@ -110,7 +111,7 @@ type input struct {
 func (w *writer) tryForm(op *spec.Operation, c *call.Call) string {
 	f := form{Method: op.Method, Path: strings.Split(op.Path, "#")[0], Accept: call.Accept(op), Credentials: w.credentials(op), Type: c.Body.Type}
 	for _, server := range op.Servers {
-		f.Servers = append(f.Servers, w.absolute(server))
+		f.Servers = append(f.Servers, w.address(server))
 	}
 	for _, n := range op.Parameters {
 		p, view := call.ReadParameter(w.schemas, n), w.schemas.View(spec.SchemaOf(n))
@@ -124,10 +125,10 @@ func (w *writer) tryForm(op *spec.Operation, c *call.Call) string {
 		f.Inputs = append(f.Inputs, in)
 	}
 	for _, field := range c.Body.Form {
-		f.Inputs = append(f.Inputs, input{Name: field.Name, In: "form", Value: when(!field.File, field.Value), File: field.File})
+		f.Inputs = append(f.Inputs, input{Name: field.Name, In: "form", Value: when(!field.File, field.Value), File: field.File, Type: field.Type})
 	}
 	for _, field := range c.Body.Optional {
-		f.Inputs = append(f.Inputs, input{Name: field.Name, In: "form", File: field.File})
+		f.Inputs = append(f.Inputs, input{Name: field.Name, In: "form", File: field.File, Type: field.Type})
 	}
 	switch {
 	case c.Body.File != "":

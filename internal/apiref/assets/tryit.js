@@ -4,7 +4,7 @@
 /**
  * @typedef {{in: string, name: string, prefix?: string}} Credential
  * @typedef {{name: string, in: string, value?: string, hint?: string, options?: string[], required?: boolean,
- *   file?: boolean, style?: string, explode?: boolean}} Input
+ *   file?: boolean, type?: string, style?: string, explode?: boolean}} Input
  * @typedef {{method: string, path: string, servers: string[], accept?: string, credentials?: Credential[],
  *   inputs?: Input[], type?: string, body?: string}} Call
  * @typedef {{path: string, query: URLSearchParams, headers: Headers, form: [string, string | File][], body?: BodyInit}} Draft
@@ -44,8 +44,10 @@ export function open(fold) {
     control.setAttribute("list", id);
   };
 
-  const server = add("Server", "", element("input", { type: "url", required: true, value: call.servers[0] }));
-  suggest(server, call.servers);
+  // A server without a host is where the spec is published.
+  const servers = call.servers.map((address) => (address.startsWith("http") ? address : origin + address));
+  const server = add("Server", "", element("input", { type: "url", required: true, value: servers[0] }));
+  suggest(server, servers);
   /** @type {((draft: Draft) => void)[]} */
   const steps = [];
   for (const input of call.inputs ?? []) {
@@ -103,7 +105,7 @@ function fill(draft, input, value) {
   if (input.in === "body") {
     draft.body = value;
   } else if (input.in === "form" || value instanceof File) {
-    draft.form.push([input.name, value]);
+    draft.form.push([input.name, input.type && !input.file ? new File([value], "", { type: input.type }) : value]);
   } else if (input.in === "query") {
     for (const pair of pairs(input, value)) draft.query.append(...pair);
   } else if (input.in === "header") {

@@ -3,6 +3,7 @@ package call
 import (
 	"cmp"
 	"html"
+	"mime"
 	"strings"
 
 	"sitegen/internal/apiref/schema"
@@ -76,7 +77,9 @@ func Text(mediaType string, view *schema.View, value *spec.Node) (text, language
 		return "", ""
 	case spec.IsJSON(essence) || essence == "*/*":
 		return parsed(view, value).Indented(), "json"
-	case strings.HasSuffix(essence, "xml") && value.Kind >= spec.Array:
+	case strings.HasSuffix(essence, "xml") && value.Kind < spec.Array:
+		return strings.ReplaceAll(value.String(), mark, ""), "xml"
+	case strings.HasSuffix(essence, "xml"):
 		var out strings.Builder
 		writeXML(&out, view, cmp.Or(view.Name, "root"), value, "")
 		return strings.TrimSpace(out.String()), "xml"
@@ -118,6 +121,13 @@ func writeXML(out *strings.Builder, view *schema.View, name string, value *spec.
 
 func form(view *schema.View, value, encoding *spec.Node, multipart bool) (fields, others []Pair) {
 	files := map[string]bool{}
+	partType := func(name string) string {
+		first, _, _ := strings.Cut(encoding.Get(name).Str("contentType"), ",")
+		if essence, _, _ := mime.ParseMediaType(first); multipart && essence != "text/plain" && !strings.Contains(essence, "*") {
+			return essence
+		}
+		return ""
+	}
 	properties := view.Properties(schema.Request)
 	for _, choice := range view.Choices() {
 		for _, variant := range choice.Variants {
@@ -127,16 +137,16 @@ func form(view *schema.View, value, encoding *spec.Node, multipart bool) (fields
 	for _, p := range properties {
 		_, again := files[p.Key]
 		if files[p.Key] = multipart && isFile(p.View); !again && value.Own(p.Key) == nil {
-			others = append(others, Pair{Name: p.Key, File: files[p.Key]})
+			others = append(others, Pair{Name: p.Key, File: files[p.Key], Type: partType(p.Key)})
 		}
 	}
 	for _, e := range value.Entries {
 		field := styled(e.Key, "query", encoding.Get(e.Key))
 		switch field.Value = e.Value; {
 		case files[e.Key]:
-			fields = append(fields, Pair{Name: e.Key, Value: "file.bin", File: true})
-		case multipart && e.Value.Kind == spec.Object:
-			fields = append(fields, Pair{Name: e.Key, Value: e.Value.JSON()})
+			fields = append(fields, Pair{Name: e.Key, Value: "file.bin", File: true, Type: partType(e.Key)})
+		case multipart && e.Value.Kind == spec.Object || partType(e.Key) != "":
+			fields = append(fields, Pair{Name: e.Key, Value: Plain(e.Value), Type: partType(e.Key)})
 		default:
 			fields = append(fields, field.pairs()...)
 		}

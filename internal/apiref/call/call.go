@@ -26,7 +26,8 @@ type Call struct {
 type Pair struct {
 	Name  string
 	Value string
-	File  bool // Value names a file to send
+	File  bool   // Value names a file to send
+	Type  string // of a part of a multipart form, if the spec names one
 }
 
 // The variables of basic authentication.

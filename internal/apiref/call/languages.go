@@ -35,14 +35,24 @@ func (c *Call) Curl() string {
 	for _, field := range c.Body.Form {
 		switch {
 		case !c.Body.Multipart:
-			lines = append(lines, "--data-urlencode "+shellWord(escape(field.Name)+"="+field.Value))
+			lines = append(lines, "--data-urlencode "+shellWord(strings.NewReplacer("%5B", "[", "%5D", "]").Replace(escape(field.Name))+"="+field.Value))
 		case field.File:
-			lines = append(lines, "-F "+shellWord(field.Name+"=@"+field.Value))
+			lines = append(lines, "-F "+shellWord(strings.TrimSuffix(field.Name+"=@"+field.Value+";type="+field.Type, ";type=")))
+		case field.Type != "":
+			lines = append(lines, "-F "+shellWord(field.Name+"="+formWord(field.Value)+";type="+field.Type))
 		default:
 			lines = append(lines, "--form-string "+shellWord(field.Name+"="+field.Value))
 		}
 	}
 	return strings.Join(lines, " \\\n  ")
+}
+
+// formWord quotes a value for -F where curl would read a part of it as syntax.
+func formWord(text string) string {
+	if !strings.Contains(text, ";") && text == strings.Trim(text, `@<(" `+"\t\r\n") {
+		return text
+	}
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text) + `"`
 }
 
 func shellWord(text string) string {
@@ -122,11 +132,16 @@ func (c *Call) JavaScript() string {
 		options = append(options, group("headers: {", headers, "  ", "}"))
 	}
 	for _, field := range c.Body.Form {
-		if field.File {
-			fields = append(fields, quote(field.Name)+", await openAsBlob("+quote(field.Value)+"), "+quote(field.Value))
-		} else {
-			fields = append(fields, quote(field.Name)+", "+quote(field.Value))
+		value, typed := quote(field.Value), ""
+		if field.Type != "" {
+			typed = ", { type: " + quote(field.Type) + " }"
 		}
+		if field.File {
+			value = "await openAsBlob(" + value + typed + "), " + value
+		} else if typed != "" {
+			value = "new Blob([" + value + "]" + typed + `), ""`
+		}
+		fields = append(fields, quote(field.Name)+", "+value)
 	}
 	if c.Body.File != "" || slices.ContainsFunc(c.Body.Form, func(p Pair) bool { return p.File }) {
 		before = "import { openAsBlob } from \"node:fs\";\n\n"
@@ -170,9 +185,14 @@ func (c *Call) Python() string {
 	}
 	for _, field := range c.Body.Form {
 		value := quote(field.Value)
-		if field.File {
+		switch {
+		case field.File && field.Type != "":
+			value = "(" + value + ", open(" + value + `, "rb"), ` + quote(field.Type) + ")"
+		case field.File:
 			value = "open(" + value + `, "rb")`
-		} else if c.Body.Multipart {
+		case field.Type != "":
+			value = "(None, " + value + ", " + quote(field.Type) + ")"
+		case c.Body.Multipart:
 			value = "(None, " + value + ")"
 		}
 		fields = append(fields, "("+quote(field.Name)+", "+value+")")

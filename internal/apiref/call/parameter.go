@@ -2,6 +2,8 @@ package call
 
 import (
 	"cmp"
+	"slices"
+	"strconv"
 	"strings"
 
 	"sitegen/internal/apiref/schema"
@@ -64,9 +66,12 @@ func (p Parameter) pairs() (pairs []Pair) {
 	if p.Value.Kind < spec.Array || !p.Explode && p.Style != "deepObject" {
 		return []Pair{{Name: p.Name, Value: p.joined(func(text string) string { return text })}}
 	}
-	for _, e := range p.Value.Entries {
+	for i, e := range p.Value.Entries {
 		if p.Style == "deepObject" {
 			inner := p
+			if p.Value.Kind == spec.Array && e.Value.Kind >= spec.Array {
+				e.Key = strconv.Itoa(i) // without it, the keys of two items could not be told apart
+			}
 			inner.Name, inner.Value = p.Name+"["+e.Key+"]", e.Value
 			pairs = append(pairs, inner.pairs()...)
 		} else {
@@ -147,6 +152,10 @@ func Credentials(requirement, schemes *spec.Node) (credentials []Credential) {
 		case kind == "http" && name != "" && !strings.EqualFold(name, "bearer"):
 			c.Prefix = name + " "
 		case kind == "mutualTLS" || kind == "":
+			continue
+		}
+		// A request has room for one Authorization header, whatever the spec asks.
+		if strings.EqualFold(c.Name, "Authorization") && slices.ContainsFunc(credentials, func(o Credential) bool { return strings.EqualFold(o.Name, c.Name) }) {
 			continue
 		}
 		c.Variable = strings.ReplaceAll(taken.Claim(c.Variable), "-", "_")

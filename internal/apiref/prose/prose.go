@@ -243,6 +243,7 @@ func (w *writer) table(table *gfm.Table) string {
 // Indent puts first before the first line of text, and rest before the others.
 func Indent(text, first, rest string) string {
 	var out strings.Builder
+	out.Grow(len(first) + len(text) + len(rest)*strings.Count(text, "\n"))
 	for line := range strings.SplitSeq(text, "\n") {
 		if out.Len() > 0 {
 			out.WriteByte('\n')

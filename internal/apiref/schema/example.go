@@ -16,15 +16,18 @@ const (
 	exampleDepth  = 12
 )
 
-// Example returns the example that the spec gives for the whole schema, or nil.
-// That of a schema which this one extends would lack what was added.
-func (v *View) Example() *spec.Node {
+// Example returns the first of the examples, or nil.
+func (v *View) Example() *spec.Node { return (&spec.Node{Entries: v.Examples()}).First() }
+
+// Examples returns those that the spec gives for the whole schema.
+// Those of a schema which this one extends would lack what was added.
+func (v *View) Examples() []spec.Entry {
 	for _, part := range v.parts {
 		if example := part.Own("example"); example != nil {
-			return example
+			return []spec.Entry{{Value: example}}
 		}
 		if examples := part.Own("examples"); examples.Is(spec.Array) && examples.First() != nil {
-			return examples.First()
+			return examples.Entries
 		}
 		if part == v.Core && len(v.sources) > 0 {
 			break
@@ -65,6 +68,9 @@ func (m *maker) value(v *View, name string) *spec.Node {
 	defer func() { m.around = m.around[:len(m.around)-1] }()
 
 	value := m.ofType(v, name)
+	if key, tag := v.tag(); tag != "" && value.Own(key) != nil && v.Core.Own("discriminator") == nil {
+		value.Set(key, spec.Text(tag))
+	}
 	for _, choice := range v.Choices() {
 		variant := choice.Variants[max(0, slices.IndexFunc(choice.Variants, func(c Variant) bool { return !m.isAround(c.View) }))]
 		chosen := m.value(variant.View, name)

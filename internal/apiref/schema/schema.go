@@ -13,12 +13,18 @@ import (
 
 // A Reader makes the views of one spec's schemas. It is safe for concurrent use.
 type Reader struct {
-	spec  *spec.Spec
-	views sync.Map // *spec.Node → *View
+	spec    *spec.Spec
+	views   sync.Map // *spec.Node → *View
+	choices sync.Map // a schema and a discriminator → Choice
+	heirs   func() map[*spec.Node][]*spec.Node
 }
 
 // NewReader returns a reader.
-func NewReader(s *spec.Spec) *Reader { return &Reader{spec: s} }
+func NewReader(s *spec.Spec) *Reader {
+	r := &Reader{spec: s}
+	r.heirs = sync.OnceValue(r.findHeirs)
+	return r
+}
 
 // A View is a schema merged with all that it refers to or inherits.
 type View struct {
@@ -151,7 +157,8 @@ func (v *View) Is(name string) bool { return slices.Contains(v.Types(), name) }
 
 // IsBinary reports whether the value is a file's bytes.
 func (v *View) IsBinary() bool {
-	return v.Get("format").String() == "binary" || v.Get("contentMediaType") != nil && v.Get("contentEncoding") == nil
+	content := v.Get("contentMediaType").String()
+	return v.Get("format").String() == "binary" || content != "" && !spec.IsJSON(content) && v.Get("contentEncoding") == nil
 }
 
 // Enum returns the values that every part allows, or nil for any.

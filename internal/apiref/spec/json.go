@@ -46,12 +46,12 @@ func (n *Node) appendJSON(out []byte, newline, step string) []byte {
 func appendQuoted(out []byte, text string) []byte {
 	out = append(out, '"')
 	for _, c := range []byte(text) {
-		if i := strings.IndexByte("\"\\\n\r\t", c); i >= 0 {
-			out = append(out, '\\', `"\nrt`[i])
-		} else if c < ' ' {
-			out = fmt.Appendf(out, `\u%04x`, c)
-		} else {
+		if c >= ' ' && c != '"' && c != '\\' {
 			out = append(out, c)
+		} else if i := strings.IndexByte("\"\\\n\r\t", c); i >= 0 {
+			out = append(out, '\\', `"\nrt`[i])
+		} else {
+			out = fmt.Appendf(out, `\u%04x`, c)
 		}
 	}
 	return append(out, '"')

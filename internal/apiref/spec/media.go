@@ -35,16 +35,20 @@ func SchemaOf(n *Node) *Node {
 	return n.Get("content").First().Get("schema")
 }
 
+// ExampleTitle returns the summary of a named example if that is short, and else its name.
+func ExampleTitle(e Entry) string {
+	if summary := e.Value.Str("summary"); summary != "" && len(summary) <= 40 {
+		return summary
+	}
+	return e.Key
+}
+
 // Examples returns the example values of a parameter or a media type, each under its title if it has one.
 func Examples(n *Node) (examples []Entry) {
 	for _, e := range n.Get("examples").All() {
-		title := e.Key
-		if summary := e.Value.Str("summary"); summary != "" && len(summary) <= 40 {
-			title = summary
-		}
 		for _, key := range []string{"value", "dataValue", "serializedValue"} {
 			if value := e.Value.Get(key); value != nil {
-				examples = append(examples, Entry{title, value})
+				examples = append(examples, Entry{ExampleTitle(e), value})
 				break
 			}
 		}

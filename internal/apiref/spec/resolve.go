@@ -51,13 +51,18 @@ func unescape(text string) string {
 	return cmp.Or(plain, text)
 }
 
+// UnescapeKey returns the key that a step of a JSON pointer names.
+func UnescapeKey(step string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~")
+}
+
 // descend returns the node at a JSON pointer or an anchor, or nil.
 func (l *linker) descend(n *Node, pointer string) *Node {
 	if pointer != "" && pointer[0] != '/' {
 		return l.anchors(n)[pointer]
 	}
 	for _, key := range strings.Split(strings.TrimSuffix(pointer, "/"), "/")[1:] {
-		key = strings.ReplaceAll(strings.ReplaceAll(key, "~1", "/"), "~0", "~")
+		key = UnescapeKey(key)
 		next := l.member(n, key)
 		if ref := n.Own("$ref"); next == nil && ref.Is(String) && !l.open[ref] {
 			l.open[ref] = true

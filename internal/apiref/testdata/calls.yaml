@@ -22,15 +22,16 @@ paths:
         200:
           description: OK
           headers: {X-Left: {schema: {type: integer}}}
+          links: {next: {operationRef: "#/paths/~1json/post", parameters: {id: 1}}}
           content: {application/json: {schema: {$ref: "#/components/schemas/Pet"}}}
   /json:
     post:
       operationId: json
-      security: [{basic: []}]
+      security: [{basic: [], token: []}]
       requestBody:
         content:
           application/json:
-            examples: {one: {value: {text: "it's\n\"$x\" \\", on: true, none: null, list: [1.5, {}]}}}
+            examples: {one: {description: One., value: {text: "it's\n\"$x\" \\", on: true, none: null, list: [1.5, {}]}}}
       callbacks: {done: {"{$url}": {post: {responses: *ok}}}}
       responses: *ok
   /form:
@@ -48,6 +49,14 @@ paths:
         content:
           multipart/form-data:
             schema: {properties: {note: {example: "@x;type=y"}, file: {type: string, format: binary}}}
+      responses: *ok
+    put:
+      operationId: typed
+      requestBody:
+        content:
+          multipart/form-data:
+            schema: {properties: {meta: {example: {a: 'b;"c'}}}}
+            encoding: {meta: {contentType: application/json}}
       responses: *ok
   /bytes:
     put:

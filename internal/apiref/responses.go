@@ -1,0 +1,78 @@
+package apiref
+
+import (
+	"cmp"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"sitegen/internal/apiref/schema"
+	"sitegen/internal/apiref/spec"
+	"sitegen/internal/mdtext"
+)
+
+func (w *writer) responses(op *spec.Operation) {
+	budget, first := responseBudget, true
+	listedUnder := map[string]string{} // each set of headers, with the first status that has it
+	for _, e := range op.Get("responses").All() {
+		if strings.HasPrefix(e.Key, "x-") {
+			continue
+		}
+		status, _ := strconv.Atoi(e.Key)
+		reason := http.StatusText(status)
+		w.block(when(first, "## Responses"), "### "+mdtext.Escape(words(cmp.Or(when(e.Key == "default", "Any other status"), e.Key), reason)))
+		if !strings.EqualFold(strings.TrimSuffix(oneLine(e.Value.Str("description")), "."), reason) {
+			w.block(w.describe(e.Value.Get("description"), 0))
+		}
+		var headers []*field
+		if set := e.Value.Get("headers"); listedUnder[set.JSON()] != "" {
+			w.block("With the same headers as " + code(listedUnder[set.JSON()]) + ".")
+		} else {
+			for _, h := range set.All() {
+				headers = append(headers, w.parameter(h.Key, h.Value))
+			}
+			listedUnder[set.JSON()] = when(headers != nil, e.Key)
+		}
+		folded := !first && !strings.HasPrefix(e.Key, "2") && (headers != nil || w.hasNews(e.Value.Get("content").First()))
+		if first = false; folded {
+			w.block(w.slot(fold("api-response", cmp.Or(when(headers != nil, "Headers and body"), "Body"), "")))
+		}
+		if headers != nil {
+			w.expand(headers, schema.Response, 0)
+			w.block("Headers:")
+			w.fields(headers)
+		}
+		budget = w.content(e.Value, "", schema.Response, budget)
+		if folded {
+			w.block(w.slot(Slot{HTML: "</details>"}))
+		}
+		w.links(e.Value)
+	}
+}
+
+// hasNews reports whether a response's media type takes more than a line, given what the page already has.
+func (w *writer) hasNews(media *spec.Node) bool {
+	return spec.Examples(media) != nil || media.Get("schema") != nil && !w.isShown(w.schemas.View(media.Get("schema")), schema.Response)
+}
+
+// links writes the operations that a response leads on to, and where their values come from.
+func (w *writer) links(response *spec.Node) {
+	var lines []string
+	for _, e := range response.Get("links").All() {
+		_, fragment, _ := strings.Cut(e.Value.Str("operationRef"), "#")
+		line := mdtext.Escape(e.Key)
+		if page := cmp.Or(w.operations[w.byID[e.Value.Str("operationId")]], w.anchored(fragment)); page != "" {
+			line = w.link(e.Key, page)
+		}
+		var values []string
+		for _, p := range e.Value.Get("parameters").All() {
+			values = append(values, code(p.Key)+" set to "+literal(p.Value))
+		}
+		if body := e.Value.Get("requestBody"); body != nil {
+			values = append(values, "the body "+literal(body))
+		}
+		line += when(values != nil, ", with ") + strings.Join(values, ", ")
+		lines = append(lines, "- "+words(line+".", mdtext.Escape(w.prose.Summary(e.Value.Str("description")))))
+	}
+	w.block(when(lines != nil, "Leads on to:"), strings.Join(lines, "\n"))
+}
