@@ -31,7 +31,7 @@ var errNotHTTP = errors.New("the answer is not HTTP/1")
 func readHead(in *bufio.Reader) (*Response, error) {
 	if start, err := in.Peek(len("HTTP/1.")); len(start) == 0 {
 		return nil, err
-	} else if !strings.HasPrefix("HTTP/1.", string(start)) {
+	} else if string(start) != "HTTP/1."[:len(start)] {
 		return nil, errNotHTTP
 	}
 	var head []byte
@@ -89,7 +89,7 @@ type exactReader struct{ io.LimitedReader }
 
 func (r *exactReader) Read(p []byte) (int, error) {
 	n, err := r.LimitedReader.Read(p)
-	if err == io.EOF && r.N > 0 {
+	if errors.Is(err, io.EOF) && r.N > 0 {
 		err = io.ErrUnexpectedEOF
 	}
 	return n, err
@@ -104,7 +104,7 @@ func decode(body io.Reader, list string) (io.Reader, error) {
 	for _, coding := range slices.Backward(codings) {
 		in := bufio.NewReader(body)
 		start, err := in.Peek(1)
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return in, nil
 		} else if err != nil {
 			return nil, err
