@@ -83,6 +83,19 @@ func (b *bench) MCP() {
 	b.row("MCP `tools/call` of `read`", fmt.Sprintf("%.0f a second", ours), fmt.Sprintf("a bare go-sdk tool, %.0f", theirs), ours/theirs, "0.9")
 }
 
+// Inspect classifies 2,000 MCP endpoints, beside a curl that only asks each for its server card.
+func (b *bench) Inspect() {
+	site, _ := b.serveDoors(1)
+	urls := make([]string, 2000)
+	for i := range urls {
+		urls[i] = fmt.Sprintf("%s/c/listing%d/mcp", site, i)
+	}
+	best := fastest(2,
+		func() { b.run(b.sitegen(), append([]string{"inspect", "mcp"}, urls...)...) },
+		func() { b.curlLoop(urls) })
+	b.row("`inspect mcp`, 2,000 endpoints", milliseconds(best[0]), "a shell loop of curl "+milliseconds(best[1]), float64(best[1])/float64(best[0]), "")
+}
+
 func bareMCP(text string) http.Handler {
 	server := mcp.NewServer(&mcp.Implementation{Name: "bare"}, nil)
 	tool := &mcp.Tool{Name: "read", InputSchema: json.RawMessage(`{"type":"object"}`)}

@@ -73,8 +73,8 @@ func (b *bench) run(program string, args ...string) string {
 	return string(out)
 }
 
-// start runs a server until the benchmark ends, waits until url answers, and returns its process.
-func (b *bench) start(url, program string, args ...string) *os.Process {
+// start runs a server until the benchmark ends, and waits until url answers.
+func (b *bench) start(url, program string, args ...string) {
 	server := exec.CommandContext(b.ctx, program, args...)
 	server.Cancel = func() error { return server.Process.Signal(syscall.SIGTERM) }
 	check(server.Start())
@@ -83,12 +83,17 @@ func (b *bench) start(url, program string, args ...string) *os.Process {
 		response, err := http.Get(url)
 		if err == nil {
 			check(response.Body.Close())
-			return server.Process
+			return
 		}
 		if time.Now().After(deadline) || b.ctx.Err() != nil {
 			panic(fmt.Errorf("%s did not start: %w", program, err))
 		}
 	}
+}
+
+// curlLoop fetches each address with a curl of its own.
+func (b *bench) curlLoop(urls []string) {
+	b.run("bash", append([]string{"-c", `for url; do curl -sS "$url"; done`, "-"}, urls...)...)
 }
 
 // freeAddress returns a loopback host and port that nothing listens on.

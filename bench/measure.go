@@ -26,7 +26,7 @@ func (b *bench) Measure() {
 		urls := writeProbes(site, service.URL)
 		peer := func() { b.run("curl", append([]string{"-sS"}, urls...)...) }
 		if c.delay == 0 {
-			peer = func() { b.run("bash", append([]string{"-c", `for url; do curl -sS "$url"; done`, "-"}, urls...)...) }
+			peer = func() { b.curlLoop(urls) }
 		}
 		first := func() {
 			check(os.RemoveAll(filepath.Join(site, "_measured")))
