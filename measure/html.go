@@ -87,7 +87,8 @@ func (v view) writeTable(out *strings.Builder) {
 			exchanges += d.Transcript.html
 		}
 		if exchanges != "" {
-			fmt.Fprintf(out, "<tr class=\"exchange\"><td colspan=\"%d\"><details><summary>Exchange</summary>\n%s</details></td></tr>\n", len(columns), exchanges)
+			// The Markdown twin has the row and its command, and leaves the exchange to the JSON twin.
+			fmt.Fprintf(out, "<tr class=\"exchange\" data-markdown-ignore><td colspan=\"%d\"><details><summary>Exchange</summary>\n%s</details></td></tr>\n", len(columns), exchanges)
 		}
 	}
 	out.WriteString("</tbody></table></div>\n" + `<details class="commands"><summary>Commands</summary>`)
