@@ -75,14 +75,15 @@ func (d *Document) IsEmpty() bool { return strings.TrimSpace(d.html) == "" }
 
 // FrontMatter is what a page says about itself, under whichever name its dialect uses.
 type FrontMatter struct {
-	Draft    bool
-	Hidden   bool   // published, but left out of the navigation
-	ID, Slug string // as written
-	NavTitle string // sidebar_label, sidebarTitle, sidebar.label, linkTitle
-	Order    *float64
-	Aliases  []string  // old addresses
-	Updated  time.Time // last_updated, lastmod, lastUpdated, date; zero if none
-	Home     bool      // a landing page: layout: home, template: splash; its hero is part of the body
+	Draft       bool
+	DraftsBelow bool   // Hugo's cascade keeps back the pages under this one
+	Hidden      bool   // published, but left out of the navigation
+	ID, Slug    string // as written
+	NavTitle    string // sidebar_label, sidebarTitle, sidebar.label, linkTitle
+	Order       *float64
+	Aliases     []string  // old addresses
+	Updated     time.Time // last_updated, lastmod, lastUpdated, date; zero if none
+	Home        bool      // a landing page: layout: home, template: splash; its hero is part of the body
 
 	// Fields holds each top-level key whose value is text or a list of texts, as typed. Keys are in lower case.
 	Fields map[string][]string

@@ -18,8 +18,8 @@ import (
 func (p *page) readMeta(s settings) {
 	meta := &p.doc.Meta
 	p.doc.Title, p.doc.Description = s.get("title", "hero.name").String(), s.get("description", "summary").String()
-	published := s.get("published")
-	meta.Draft = p.isOn(s.get("draft")) || slices.Contains([]string{"false", "no"}, strings.ToLower(published.String()))
+	meta.DraftsBelow = p.isOn(s.get("cascade.draft")) || isNever(s.get("cascade.build.render", "cascade._build.render"))
+	meta.Draft = p.isOn(s.get("draft", "cascade.draft")) || isNever(s.get("published")) || isNever(s.get("build.render", "_build.render"))
 	meta.Hidden = p.isOn(s.get("hidden", "unlisted", "sidebar.hidden", "nav_exclude", "toc_hide"))
 	meta.ID, meta.Slug = s.get("id").String(), s.get("slug").String()
 	meta.NavTitle = s.get("sidebar_label", "sidebartitle", "sidebar.label", "linktitle").String()
@@ -48,6 +48,11 @@ func (p *page) readMeta(s settings) {
 
 func (p *page) badSetting(kind diag.Kind, s setting, fault, hint string) {
 	p.problems.Add(diag.New(kind, diag.Pos{File: p.in.File, Line: s.line}, "%s: %q %s", s.name, s.String(), fault).WithHint(hint))
+}
+
+// isNever reads a setting that has other values than a switch's, such as a date.
+func isNever(s setting) bool {
+	return slices.Contains([]string{"false", "no", "never"}, strings.ToLower(s.String()))
 }
 
 // isOn reads a switch. A word that is neither is a mistake, since a guess could publish a draft.

@@ -85,10 +85,11 @@ func (f *file) codeShortcode(opener span, name, lang, before, after string) bool
 			f.paired[name] = false
 			break
 		}
-		code, closed := string(f.text[opener.end:at+match[0]]), closedName(f.text[at:], match)
+		end, closed := at+match[0], closedName(f.text[at:], match)
 		if at += match[1]; closed != name {
 			continue
 		}
+		code := string(f.text[opener.end:end])
 		if whole := (span{opener.start, at}); f.startsLine(opener.start) || strings.Contains(code, "\n") {
 			f.substituteLines(whole, before+fenced(lang, code)+after)
 		} else {

@@ -86,19 +86,21 @@ func newSite(in Input) *Site {
 // addPages makes a page of each source that is published.
 func (a *assembler) addPages() {
 	pages := make([]*Page, len(a.Sources))
-	bundles := map[string]bool{} // in Hugo, the files beside an index.md are parts of that page
+	withheld := map[string]bool{} // folders: in Hugo an index.md speaks for the files beside it, and an _index.md may
 	for i, source := range a.Sources {
 		page := &Page{File: source.File, Name: source.Name, Doc: source.Doc}
 		page.Locale, page.stem = a.localeOf(stem(normal(source.Name)))
 		if meta := &page.Doc.Meta; a.Layout.Flavor == markdown.Hugo && strings.HasSuffix(page.stem, "/index") {
-			bundles[parent(page.key())] = meta.Draft || slices.Contains(meta.Fields["headless"], "true")
+			withheld[parent(page.key())] = meta.Draft || slices.Contains(meta.Fields["headless"], "true")
+		} else if meta.DraftsBelow && path.Base(page.stem) == "_index" {
+			withheld[parent(page.key())] = true
 		}
 		pages[i] = page
 	}
 	pages = slices.DeleteFunc(pages, func(page *Page) bool {
 		draft := page.Doc.Meta.Draft
 		for dir := parent(page.key()); dir != "" && !draft; dir = parent(dir) {
-			draft = bundles[dir]
+			draft = withheld[dir]
 		}
 		if draft {
 			for _, name := range []string{normal(page.File), page.key(), a.id(page), strings.TrimSuffix(a.address(page), "/")} {

@@ -67,10 +67,11 @@ func (r *reader) mountInstances(p *Project, plugins *value) {
 			continue
 		}
 		dir, route := r.clean(p.file(parts[1].str("path"))), strings.Trim(path.Clean("/"+parts[1].str("routeBasePath")), "/")
-		if route == "" || parts[1].str("path") == "" || dir == r.clean(p.Content) || !r.tree.IsDir(dir) || !r.holdsPage(dir) {
+		if route == "" || parts[1].str("path") == "" || parts[1].get("include") != nil || dir == r.clean(p.Content) || !r.tree.IsDir(dir) || !r.holdsPage(dir) {
 			continue
 		}
 		p.Mounts = append(p.Mounts, Mount{dir, route + "/"})
+		p.Exclude.add(parts[1].get("exclude").texts()...)
 		if p.Nav != nil {
 			p.Nav = append(p.Nav, config.NavEntry{Pos: plugin.pos, Label: naming.Title(path.Base(route)), Folder: route})
 		}

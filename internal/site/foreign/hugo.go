@@ -56,8 +56,12 @@ func (r *reader) mountContent(p *Project, mounts *value, main string) {
 		if lang := mount.str("lang"); lang != "" && lang != main {
 			prefix = lang + "/" + prefix
 		}
+		if !isContent || !r.tree.IsDir(dir) {
+			continue
+		}
+		p.Exclude.add(mount.get("excludeFiles").texts()...)
 		switch {
-		case !isContent || !r.tree.IsDir(dir):
+		case cmp.Or(mount.get("includeFiles"), mount.get("files")) != nil: // only some of it may be published
 		case prefix == "" && !hasTop:
 			p.Content, hasTop = dir, true
 		case prefix != "" && !slices.ContainsFunc(p.Mounts, func(m Mount) bool { return m.Prefix == prefix || m.Dir == dir }):
