@@ -61,7 +61,7 @@ func (p Problem) Error() string {
 		s = "warning: " + s
 	}
 	if p.File != "" {
-		s = p.Pos.String() + ": " + s
+		s = p.String() + ": " + s
 	}
 	if p.Hint != "" {
 		s += "\n\thint: " + p.Hint

@@ -45,19 +45,23 @@ func (p *page) expand(hero, body []byte, line int) {
 	}
 }
 
-// mayHaveDirective is a quick test that spares most pages the search.
-func mayHaveDirective(text []byte, mdx bool) bool {
-	marks := []string{"{{#", "{{<", "{%", "{!", "site.baseurl", "relative_url", "8<--", "<<< ", "@include:", "mdx-code-block", "admonish", "<Snippet", "<Code", "CodeBlock"}
-	return slices.ContainsFunc(marks, func(mark string) bool { return bytes.Contains(text, []byte(mark)) }) ||
-		(mdx || bytes.Contains(text, []byte(".md'")) || bytes.Contains(text, []byte(`.md";`)) || bytes.Contains(text, []byte(".mdx"))) && bytes.Contains(text, []byte("import "))
+// mayHaveDirective is a quick test that spares most pages the search. Marks that start with a rare byte are found fastest.
+func (f *file) mayHaveDirective() bool {
+	return containsAny(f.text, "{{#", "{{<", "{%", "{!", "{{ site.", "{{site.", "| relative_url", "8<--", "<<< ", "@include:", "-code-block", "<Snippet", "<Code", "CodeBlock") ||
+		f.options.Flavor == MdBook && containsAny(f.text, "admonish") ||
+		containsAny(f.text, "import ") && (f.mdx || containsAny(f.text, ".md'", `.md";`, ".mdx"))
+}
+
+func containsAny(text []byte, marks ...string) bool {
+	return slices.ContainsFunc(marks, func(mark string) bool { return bytes.Contains(text, []byte(mark)) })
 }
 
 var directiveStart = regexp.MustCompile(`\\?\{\{#|\{[{%!]|-+8<-+|<<< |<!--|<[A-Z]|(?m:^import )`)
 
 func (f *file) expand() {
-	if !f.in.Generated && mayHaveDirective(f.text, f.mdx) {
+	if !f.in.Generated && f.mayHaveDirective() {
 		for r := range runs(f.text) {
-			if opener, closer, ok := markdownFence(r.info); ok {
+			if opener, closer, ok := f.markdownFence(r.info); ok {
 				if r.kind == onFenceLine {
 					f.replaceFenceLine(r, opener, closer)
 					continue
@@ -72,9 +76,9 @@ func (f *file) expand() {
 
 // markdownFence returns what stands for the two lines of a fence that holds Markdown and not code:
 // one that shields MDX from formatters, or a callout of mdbook-admonish.
-func markdownFence(info []byte) (opener, closer string, ok bool) {
+func (f *file) markdownFence(info []byte) (opener, closer string, ok bool) {
 	rest, ok := bytes.CutPrefix(info, []byte("admonish"))
-	if !ok {
+	if !ok || f.options.Flavor != MdBook {
 		return "", "", string(info) == "mdx-code-block"
 	}
 	t, _ := arguments("", string(rest))

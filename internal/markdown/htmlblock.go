@@ -80,13 +80,14 @@ func (m *mixedHTML) Dump([]byte) *ast.NodeDump { return &ast.NodeDump{Node: m} }
 
 var (
 	inlineMarkup = regexp.MustCompile("`[^`]+`|\\*[^\\s*][^*]*\\*|\\]\\(")
-	onlyHTML     = regexp.MustCompile(`<(?:pre|code|script|style|svg|textarea|h1)\b|<!--|=>|\{\{\s*(?i:measure)`)
+	valueWithin  = regexp.MustCompile(`\{\{\s*(?i:measure)`) // its twin is escaped for HTML, not for Markdown
 )
 
-// readInlines makes a block a mixedHTML if its text has markup.
+// readInlines makes a block a mixedHTML if its text has markup, and it holds nothing that must stay as it is.
 func readInlines(html *ast.HTMLBlock, src []byte) {
-	if text := html.Value.Bytes(src); html.HTMLBlockKind < ast.HTMLBlockKind6 || !bytes.ContainsAny(text, "`*]") ||
-		onlyHTML.Match(text) || !inlineMarkup.Match(anyTag.ReplaceAll(text, nil)) {
+	if text := html.Value.Bytes(src); html.HTMLBlockKind < ast.HTMLBlockKind6 || !containsAny(text, "`", "*", "](") ||
+		containsAny(text, "<pre", "<code", "<script", "<style", "<svg", "<textarea", "<h1", "<!--", "=>") ||
+		valueWithin.Match(text) || !inlineMarkup.Match(anyTag.ReplaceAll(text, nil)) {
 		return
 	}
 	mixed := &mixedHTML{}

@@ -30,9 +30,9 @@ func TestLimitsAreRefusedByName(t *testing.T) {
 		}
 	}
 	tree, _ := source.Open(dir)
-	bomb := "---\na0: &a0 [x, x]\n"
+	var bomb strings.Builder
 	for i := range 40 {
-		bomb += fmt.Sprintf("a%d: &a%d [*a%d, *a%d]\n", i+1, i+1, i, i)
+		fmt.Fprintf(&bomb, "a%d: &a%d [*a%d, *a%d]\n", i+1, i+1, i, i)
 	}
 	for text, want := range map[string]string{
 		strings.Repeat(">", 100) + " a":                             "",
@@ -48,7 +48,7 @@ func TestLimitsAreRefusedByName(t *testing.T) {
 		"{{#include huge.md}}":                                      "limit of 16 MB",
 		strings.Repeat("{{#include large.md}}\n", 9):                "limit of 64 MB",
 		"{{#include fan0.md}}":                                      "limit of 100000 includes",
-		bomb + "---\n":                                              "",
+		"---\na0: &a0 [x, x]\n" + bomb.String() + "---\n":           "",
 	} {
 		_, problems := NewParser(Options{Tree: tree}).Parse(Input{File: "a.md", Text: []byte(text)})
 		if want == "" && problems == nil {

@@ -14,7 +14,7 @@ var (
 // templateTag rewrites the Liquid or Jinja at text[i], where it is a part of the page's Markdown:
 // MkDocs plugins' includes, Jekyll's addresses and GitBook's blocks. Any other stays as typed.
 func (f *file) templateTag(i int, isProse bool) {
-	text, isMkDocs := f.text[i:min(len(f.text), i+1000)], f.options.Flavor == MkDocs
+	text, isMkDocs := f.text[i:min(len(f.text), i+1000)], f.isMkDocs()
 	if m := liquidAddress.FindSubmatch(text); m != nil && isProse {
 		f.substitute(span{i, i + len(m[0])}, string(m[1]))
 	}

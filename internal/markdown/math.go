@@ -66,7 +66,7 @@ func (p *page) parseMath(_ ast.Node, line []byte, start int) (ast.Node, int) {
 
 // parseEscapedMath reads MkDocs' \(x\). Words alone between them are only in brackets.
 func (p *page) parseEscapedMath(_ ast.Node, line []byte, start int) (ast.Node, int) {
-	if !p.isMkDocs() || !bytes.HasPrefix(line, []byte(`\(`)) {
+	if !bytes.HasPrefix(line, []byte(`\(`)) {
 		return nil, 0
 	}
 	tex, _, found := bytes.Cut(line[2:min(len(line), 2000)], []byte(`\)`))

@@ -47,20 +47,17 @@ type scratch struct {
 
 // NewParser returns a parser for one site.
 func NewParser(options Options) *Parser {
-	return &Parser{options: options, reader: newReader(), renderer: newRenderer(), spare: sync.Pool{New: func() any { return new(scratch) }}}
+	return &Parser{options: options, reader: newReader(options.Flavor), renderer: newRenderer(), spare: sync.Pool{New: func() any { return new(scratch) }}}
 }
 
 // newReader lists the syntax. Low numbers go first; goldmark's own run from 100 to 1000.
-func newReader() parser.Parser {
-	return parser.New(
+func newReader(flavor Flavor) parser.Parser {
+	options := []parser.Option{
 		parser.WithExtensions(extension.NewGFMParser(), extension.NewFootnoteParser(), extension.NewDefinitionListParser()),
 		parser.WithBlockParsers(
 			blockSyntax{triggers: ">-+*0123456789:!?=<[/", open: (*page).refuseDeepNesting}.at(10),
-			blockSyntax{triggers: ":", open: (*page).openDocstring}.at(15),
 			blockSyntax{triggers: ":", open: (*page).openColons}.at(20),
-			blockSyntax{triggers: "/", open: (*page).openSlashes}.at(20),
 			blockSyntax{triggers: "=", open: (*page).openTabLine}.at(25),
-			blockSyntax{triggers: "*", open: (*page).openAbbreviation}.at(25),
 			blockSyntax{triggers: "!?=", open: (*page).openIndented}.at(30),
 			blockSyntax{triggers: "[", open: (*page).openAlert}.at(40),
 			blockSyntax{triggers: "[", open: (*page).openContentsMark}.at(45),
@@ -79,14 +76,13 @@ func newReader() parser.Parser {
 			inlineSyntax{':', (*page).parseEmoji}.at(40),
 			inlineSyntax{'+', (*page).parseKeys}.at(50),
 			inlineSyntax{'$', (*page).parseMath}.at(60),
-			inlineSyntax{'\\', (*page).parseEscapedMath}.at(60),
-			inlineSyntax{'`', (*page).parseCodeWithLanguage}.at(70),
-			inlineSyntax{'=', (*page).parseMark}.at(70),
-			inlineSyntax{'^', (*page).parseMark}.at(70),
-			inlineSyntax{'~', (*page).parseMark}.at(70),
 			inlineSyntax{'<', (*page).parseJSX}.at(450),
 		),
-	)
+	}
+	if flavor == MkDocs {
+		options = append(options, pymdownSyntax()...)
+	}
+	return parser.New(options...)
 }
 
 // newRenderer lists the nodes that sitegen writes itself. Each function writes the node's HTML

@@ -7,11 +7,28 @@ import (
 	"unicode"
 
 	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
 
 	"sitegen/internal/mdtext"
 )
 
-// The syntax in this file is read only on MkDocs sites, since elsewhere it means something else or is plain text.
+// pymdownSyntax lists what is read only on MkDocs sites, since elsewhere it means something else or is plain text.
+func pymdownSyntax() []parser.Option {
+	return []parser.Option{
+		parser.WithBlockParsers(
+			blockSyntax{triggers: ":", open: (*page).openDocstring}.at(15),
+			blockSyntax{triggers: "/", open: (*page).openSlashes}.at(20),
+			blockSyntax{triggers: "*", open: (*page).openAbbreviation}.at(25),
+		),
+		parser.WithInlineParsers(
+			inlineSyntax{'\\', (*page).parseEscapedMath}.at(60),
+			inlineSyntax{'`', (*page).parseCodeWithLanguage}.at(70),
+			inlineSyntax{'=', (*page).parseMark}.at(70),
+			inlineSyntax{'^', (*page).parseMark}.at(70),
+			inlineSyntax{'~', (*page).parseMark}.at(70),
+		),
+	}
+}
 
 func (p *page) isMkDocs() bool { return p.options.Flavor == MkDocs && !p.in.Generated }
 
@@ -19,7 +36,7 @@ var markSyntax = regexp.MustCompile(`^(?:==([^\s=](?:.*?\S)??)==|\^\^([^\s^](?:.
 
 // parseMark reads either end of ==marked==, ^^inserted^^, x^2^ and H~2~O. What lies between is Markdown.
 func (p *page) parseMark(_ ast.Node, line []byte, start int) (ast.Node, int) {
-	if !p.isMkDocs() || start < p.markEnd.start || start > 0 && p.src[start-1] == '~' && line[0] == '~' {
+	if start < p.markEnd.start || start > 0 && p.src[start-1] == '~' && line[0] == '~' {
 		return nil, 0
 	}
 	if start == p.markEnd.start && p.markEnd.html != "" {
@@ -51,7 +68,7 @@ var codeWithLanguage = regexp.MustCompile("^`#![\\w+-]+ +([^`\n]+)`")
 
 // parseCodeWithLanguage reads `#!python code`.
 func (p *page) parseCodeWithLanguage(_ ast.Node, line []byte, start int) (ast.Node, int) {
-	if !p.isMkDocs() || !bytes.HasPrefix(line, []byte("`#!")) {
+	if !bytes.HasPrefix(line, []byte("`#!")) {
 		return nil, 0
 	}
 	match := codeWithLanguage.FindSubmatch(line)

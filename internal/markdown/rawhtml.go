@@ -159,7 +159,7 @@ func (r *rawText) markup(i int) int {
 
 // commentEnd returns the end of the HTML or MDX comment at text[i]: 0 if there is none, -1 if it has no end.
 func commentEnd(text []byte, i int) int {
-	closer := ""
+	var closer string
 	switch {
 	case bytes.HasPrefix(text[i:], []byte("<!--")):
 		closer = "-->"

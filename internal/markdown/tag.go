@@ -142,7 +142,7 @@ func literal(script string) (string, bool) {
 	if match := wrappedString.FindStringSubmatch(script); match != nil {
 		script = strings.TrimSpace(match[1])
 	}
-	if script != "" && strings.Contains("\"'`", script[:1]) && scanString([]byte(script), 0) == len(script) {
+	if script != "" && strings.ContainsAny(script[:1], "\"'`") && scanString([]byte(script), 0) == len(script) {
 		return stringEscapes.Replace(script[1 : len(script)-1]), true
 	}
 	return script, plainLiteral.MatchString(script)

@@ -62,14 +62,15 @@ func results(t *testing.T, archive *txtar.Archive) map[string]string {
 	parser := NewParser(Options{Tree: tree, Content: ".", Flavor: Flavor(strings.TrimSpace(flavor))})
 	doc, problems := parser.Parse(Input{File: archive.Files[0].Name, Text: archive.Files[0].Data})
 
-	facts := fmt.Sprintf("title: %s\ndescription: %s\n", doc.Title, doc.Description)
+	var facts strings.Builder
+	fmt.Fprintf(&facts, "title: %s\ndescription: %s\n", doc.Title, doc.Description)
 	var fill Fill
 	for _, link := range doc.Links {
-		facts += fmt.Sprintf("link %s: %s\n", link.Pos, link.Dest)
+		fmt.Fprintf(&facts, "link %s: %s\n", link.Pos, link.Dest)
 		fill.Links = append(fill.Links, "/to/"+link.Dest)
 	}
 	for _, probe := range doc.Probes {
-		facts += fmt.Sprintf("probe %s: %q %q\n", probe.Pos, probe.Options, probe.Text)
+		fmt.Fprintf(&facts, "probe %s: %q %q\n", probe.Pos, probe.Options, probe.Text)
 		fill.Probes = append(fill.Probes, "| table |\n|---|\n")
 	}
 	for range doc.Values {
@@ -78,12 +79,12 @@ func results(t *testing.T, archive *txtar.Archive) map[string]string {
 	twin := doc.Twin(fill)
 	for i, heading := range doc.Headings {
 		line, _, _ := strings.Cut(twin.Text[twin.Starts[i]:], "\n")
-		facts += fmt.Sprintf("heading #%s: %s\n", heading.ID, line)
+		fmt.Fprintf(&facts, "heading #%s: %s\n", heading.ID, line)
 	}
 	for _, problem := range OncePerName(problems) {
-		facts += fmt.Sprintf("problem %s: %s\n", problem.Pos, problem.Msg)
+		fmt.Fprintf(&facts, "problem %s: %s\n", problem.Pos, problem.Msg)
 	}
-	return map[string]string{"want.md": twin.Text, "want.html": htmlOf(doc, fill), "want.txt": facts}
+	return map[string]string{"want.md": twin.Text, "want.html": htmlOf(doc, fill), "want.txt": facts.String()}
 }
 
 // FuzzParse holds that any page gives both forms with every hole filled, and with no panic.

@@ -27,10 +27,11 @@ func TestTextStaysText(t *testing.T) {
 	pieces := strings.Split("a,b, ,\n,1,.,),-,+,#,*,_,`,```,~,[,],(,<,>,|,\\,&,amp;,!,=,:,é", ",")
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 20000 {
-		text := ""
-		for range 1 + random.IntN(6) {
-			text += pieces[random.IntN(len(pieces))]
+		parts := make([]string, 1+random.IntN(6))
+		for i := range parts {
+			parts[i] = pieces[random.IntN(len(pieces))]
 		}
+		text := strings.Join(parts, "")
 		line := strings.Join(strings.Fields(text), " ")
 		expect(Escape(text), "<p>", line, "</p>")
 		expect("# "+Escape(text), "<h1>", line, "</h1>")
