@@ -147,8 +147,8 @@ func (g *generator) anchored(fragment string) string {
 	case keys[0] == "section":
 		anchor := strings.ToLower(last)
 		return g.Overview + when(hasHeading(g.spec.Root.Get("info").Str("description"), anchor), "#"+anchor)
-	case len(keys) > 2 && keys[len(keys)-3] == "paths":
-		return g.operations[g.byID[strings.ToUpper(last)+" "+spec.UnescapeKey(keys[len(keys)-2])]]
+	case g.byID[spec.LabelAt(fragment)] != nil:
+		return g.operations[g.byID[spec.LabelAt(fragment)]]
 	case g.byID[last] != nil && (keys[0] != "tag" || len(keys) > 2):
 		return g.operations[g.byID[last]]
 	}

@@ -59,10 +59,9 @@ func (w *writer) hasNews(media *spec.Node) bool {
 func (w *writer) links(response *spec.Node) {
 	var lines []string
 	for _, e := range response.Get("links").All() {
-		_, fragment, _ := strings.Cut(e.Value.Str("operationRef"), "#")
 		line := mdtext.Escape(e.Key)
-		if page := cmp.Or(w.operations[w.byID[e.Value.Str("operationId")]], w.anchored(fragment)); page != "" {
-			line = w.link(e.Key, page)
+		if op := w.byID[cmp.Or(e.Value.Str("operationId"), spec.LabelAt(e.Value.Str("operationRef")))]; op != nil {
+			line = w.link(e.Key, w.operations[op])
 		}
 		var values []string
 		for _, p := range e.Value.Get("parameters").All() {

@@ -99,7 +99,7 @@ func (s *pruner) markOperations(nodes []*Node) {
 			op.Security.remove(needsInternal)
 		}
 		if op.Get(internalKey).True() || op.Item.Get(internalKey).True() {
-			internalIDs[op.Str("operationId")] = op.Str("operationId") != ""
+			internalIDs[op.Str("operationId")], internalIDs[op.Label()] = op.Str("operationId") != "", true
 		} else {
 			public[op.Item] = true
 		}
@@ -110,7 +110,7 @@ func (s *pruner) markOperations(nodes []*Node) {
 		}
 	}
 	for _, n := range nodes {
-		if n.role == link && internalIDs[n.Str("operationId")] {
+		if n.role == link && (internalIDs[n.Str("operationId")] || internalIDs[LabelAt(n.Str("operationRef"))]) {
 			n.Set(internalKey, boolean(true))
 		}
 	}

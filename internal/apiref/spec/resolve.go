@@ -51,8 +51,17 @@ func unescape(text string) string {
 	return cmp.Or(plain, text)
 }
 
-// UnescapeKey returns the key that a step of a JSON pointer names.
-func UnescapeKey(step string) string {
+// LabelAt returns the label of the operation at an address such as "#/paths/~1pets/get", or "".
+func LabelAt(address string) string {
+	_, rest, _ := strings.Cut(unescape(address), "paths/")
+	route, method, ok := strings.Cut(rest, "/")
+	if !ok {
+		return ""
+	}
+	return strings.ToUpper(method) + " " + unescapeKey(route)
+}
+
+func unescapeKey(step string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~")
 }
 
@@ -62,7 +71,7 @@ func (l *linker) descend(n *Node, pointer string) *Node {
 		return l.anchors(n)[pointer]
 	}
 	for _, key := range strings.Split(strings.TrimSuffix(pointer, "/"), "/")[1:] {
-		key = UnescapeKey(key)
+		key = unescapeKey(key)
 		next := l.member(n, key)
 		if ref := n.Own("$ref"); next == nil && ref.Is(String) && !l.open[ref] {
 			l.open[ref] = true
