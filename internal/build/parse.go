@@ -42,7 +42,7 @@ type parsedPage struct {
 
 // parse reads every page, side by side. A generated input's File is its name among the pages.
 func (r *run) parse(generated []markdown.Input) {
-	r.parser = markdown.NewParser(markdown.Options{Tree: r.Tree, Content: r.layout.Content, Flavor: r.layout.Flavor})
+	r.parser = markdown.NewParser(markdown.Options{Tree: r.Tree, Content: r.layout.Content, Flavor: r.layout.Flavor, Now: r.started})
 	r.sources = slices.Clone(r.layout.Sources)
 	for _, in := range generated {
 		r.sources = append(r.sources, site.Source{Name: in.File})

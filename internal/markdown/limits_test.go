@@ -34,6 +34,9 @@ func TestLimitsAreRefusedByName(t *testing.T) {
 	for i := range 40 {
 		fmt.Fprintf(&bomb, "a%d: &a%d [*a%d, *a%d]\n", i+1, i+1, i, i)
 	}
+	table := func(columns, shortRows int) string {
+		return strings.Repeat("|a", columns) + "|\n" + strings.Repeat("|-", columns) + "|\n" + strings.Repeat("|1\n", shortRows)
+	}
 	for text, want := range map[string]string{
 		strings.Repeat(">", 100) + " a":                             "",
 		strings.Repeat(">", 101) + " a":                             "nesting is deeper than the limit of 100",
@@ -42,13 +45,15 @@ func TestLimitsAreRefusedByName(t *testing.T) {
 		strings.Repeat(":::tip\n", 100_000):                         "nesting is deeper",
 		strings.Repeat("<Note>\n", 100_000) + "</Note>":             "nesting is deeper",
 		strings.Repeat("**", 500) + "a" + strings.Repeat("**", 500): "nesting is deeper",
-		"{{#include deep2.md}}":                                     "",
-		"{{#include deep1.md}}":                                     "deeper than the limit of 16",
-		"{{#include circle.md}}":                                    "a.md → circle.md → circle.md",
-		"{{#include huge.md}}":                                      "limit of 16 MB",
-		strings.Repeat("{{#include large.md}}\n", 9):                "limit of 64 MB",
-		"{{#include fan0.md}}":                                      "limit of 100000 includes",
-		"---\na0: &a0 [x, x]\n" + bomb.String() + "---\n":           "",
+		table(30, 300):                                    "",
+		table(3000, 3000):                                 "limit of 500000 cells",
+		"{{#include deep2.md}}":                           "",
+		"{{#include deep1.md}}":                           "deeper than the limit of 16",
+		"{{#include circle.md}}":                          "a.md → circle.md → circle.md",
+		"{{#include huge.md}}":                            "limit of 16 MB",
+		strings.Repeat("{{#include large.md}}\n", 9):      "limit of 64 MB",
+		"{{#include fan0.md}}":                            "limit of 100000 includes",
+		"---\na0: &a0 [x, x]\n" + bomb.String() + "---\n": "",
 	} {
 		_, problems := NewParser(Options{Tree: tree}).Parse(Input{File: "a.md", Text: []byte(text)})
 		if want == "" && problems == nil {

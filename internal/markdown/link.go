@@ -103,6 +103,15 @@ func (p *page) footnoteReference(node ast.Node, _ bool, usual func()) {
 	usual()
 }
 
+// addFootnoteText adds the last paragraph of each footnote, which goldmark renders in a way of its own.
+func (p *page) addFootnoteText(root ast.Node) {
+	for node := root.FirstChild(); node != nil; node = node.NextSibling() {
+		if n, ok := node.(*east.FootnoteDefinition); ok && p.footnotes[n.Label.Str(p.src)] && n.HasChildren() && ast.IsParagraph(n.LastChild()) {
+			p.addText(p.textOf(n.LastChild()))
+		}
+	}
+}
+
 // endOf returns the end of the line before the block that follows a node.
 func (p *page) endOf(node ast.Node) int {
 	for start := node.Pos(); node != nil; node = node.Parent() {

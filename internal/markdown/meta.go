@@ -20,6 +20,10 @@ func (p *page) readMeta(s settings) {
 	p.doc.Title, p.doc.Description = s.get("title", "hero.name").String(), s.get("description", "summary").String()
 	meta.DraftsBelow = p.isOn(s.get("cascade.draft")) || isNever(s.get("cascade.build.render", "cascade._build.render"))
 	meta.Draft = p.isOn(s.get("draft", "cascade.draft")) || isNever(s.get("published")) || isNever(s.get("build.render", "_build.render"))
+	if p.options.Flavor == Hugo {
+		from, until := p.date(s.get("publishdate", "pubdate")), p.date(s.get("expirydate", "unpublishdate"))
+		meta.Draft = meta.Draft || from.After(p.options.Now) || !until.IsZero() && until.Before(p.options.Now)
+	}
 	meta.Hidden = p.isOn(s.get("hidden", "unlisted", "sidebar.hidden", "nav_exclude", "toc_hide"))
 	meta.ID, meta.Slug = s.get("id").String(), s.get("slug").String()
 	meta.NavTitle = s.get("sidebar_label", "sidebartitle", "sidebar.label", "linktitle").String()

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/extension"
@@ -28,6 +29,7 @@ type Options struct {
 	Tree    *source.Tree // may be nil: then no include is found
 	Content string       // the folder of the pages, relative to the site's
 	Flavor  Flavor
+	Now     time.Time // for Hugo's pages that are not yet, or no longer, to be published
 }
 
 // A Parser turns pages into documents. It is safe for concurrent use.
@@ -68,6 +70,7 @@ func newReader(flavor Flavor) parser.Parser {
 			blockSyntax{open: (*page).openMDXIndent}.at(450),
 			util.Prioritized[parser.BlockParser](freshParagraphs{parser.NewParagraphParser()}, 990),
 		),
+		parser.WithParagraphTransformers(util.Prioritized[parser.ParagraphTransformer](tableGuard{}, 190)),
 		parser.WithInlineParsers(
 			inlineSyntax{'{', (*page).parseValue}.at(10),
 			inlineSyntax{'{', (*page).parseField}.at(15),
@@ -140,6 +143,7 @@ type page struct {
 	endedOn      int            // the end of the line on which a block was last found to have ended
 	noCommentEnd int            // up to where no comment ends
 	tooDeep      int            // where nesting passed the limit, plus one
+	filledCells  int            // of the tables so far, at least
 	cuts         []edit         // of the line starts within dialect blocks
 
 	// Found while rendering.
@@ -183,6 +187,7 @@ func (ps *Parser) Parse(in Input) (*Document, diag.List) {
 func (p *page) render(root ast.Node) {
 	p.doc.Sections = []Section{{}}
 	_ = p.renderer.Render(p, p.src, root) // a page is a writer that cannot fail
+	p.addFootnoteText(root)
 	p.endSection()
 	p.doc.Description = cmp.Or(p.doc.Description, p.firstWords)
 	slices.Sort(p.doc.Anchors)
