@@ -15,7 +15,8 @@ import (
 var (
 	leaves    = []string{"diag", "source", "config", "mdtext", "memo", "parallel", "version"}
 	mayImport = map[string][]string{
-		"highlight": nil, "wire": nil, "negotiate": nil, "output": nil, "apiref": nil,
+		"highlight": nil, "wire": nil, "negotiate": nil, "output": nil,
+		"apiref":    {"wire"},
 		"markdown":  {"highlight"},
 		"measure":   {"wire"},
 		"inspect":   {"negotiate"},
@@ -59,7 +60,7 @@ func TestImportsFollowTheFlow(t *testing.T) {
 
 func TestOnlyTheCommandPrintsOrExits(t *testing.T) {
 	for _, dir := range []string{"internal", "measure", "templates", "twins"} {
-		for name, text := range readOutput(t, testenv.Root() + "/" + dir) {
+		for name, text := range readOutput(t, testenv.Root()+"/"+dir) {
 			if found := printsOrExits.FindString(text); found != "" && strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") {
 				t.Errorf("%s/%s uses %s", dir, name, found)
 			}

@@ -87,7 +87,6 @@ func results(t *testing.T, archive *txtar.Archive) map[string]string {
 	return map[string]string{"want.md": twin.Text, "want.html": htmlOf(doc, fill), "want.txt": facts.String()}
 }
 
-// FuzzParse holds that any page gives both forms with every hole filled, and with no panic.
 func TestFootnotesAreSearched(t *testing.T) {
 	doc, _ := NewParser(Options{}).Parse(Input{File: "a.md", Text: []byte("Wick[^1].\n\n[^1]: Of cotton.\n\n    Or *hemp*.\n\n[^2]: Unused.\n")})
 	if got, want := doc.Sections[0].Body, "Wick.\nOf cotton.\nOr hemp.\n"; got != want {
@@ -95,6 +94,7 @@ func TestFootnotesAreSearched(t *testing.T) {
 	}
 }
 
+// FuzzParse holds that any page gives both forms with every hole filled, and with no panic.
 func FuzzParse(f *testing.F) {
 	names, _ := filepath.Glob("testdata/*.txtar")
 	for i, name := range names {

@@ -61,7 +61,7 @@ func Discover(tree *source.Tree, cfg *config.Config, out string, built func(dir 
 	if l.Flavor == markdown.Docusaurus && project.Bases == nil {
 		l.project.Bases = []string{"docs"}
 	}
-	// That tool can hide operations in ways that sitegen does not know, so publishing the spec is the owner's choice.
+	// That tool's navigation may show only some of the operations, so publishing the spec is the owner's choice.
 	if project.Spec.File != "" && len(cfg.OpenAPI) == 0 {
 		w.problems.Add(diag.New(diag.Warning, project.Spec, "the reference for this spec is not built").
 			WithHint("to publish all of it, name it under [[openapi]] in sitegen.toml"))

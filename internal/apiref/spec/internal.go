@@ -29,10 +29,13 @@ type pruner struct {
 func (s *pruner) dropInternal() {
 	var nodes []*Node
 	walk(s.Root, map[*Node]bool{}, func(n *Node) bool {
-		if n.role != literal {
-			nodes = append(nodes, n)
+		if n.role == literal {
+			return false
 		}
-		return n.role != literal
+		if nodes = append(nodes, n); n.Own("x-excluded").True() || n.Own("x-hidden").True() { // as Mintlify spells it
+			n.Set(internalKey, boolean(true))
+		}
+		return true
 	})
 	if !slices.ContainsFunc(nodes, func(n *Node) bool { return n.Own(internalKey).True() }) {
 		return
