@@ -23,27 +23,6 @@ type deployment struct {
 	dir, out  string
 }
 
-func freeAddr(t testing.TB) string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer listener.Close()
-	return listener.Addr().String()
-}
-
-// mustRun runs a program in dir and returns its output.
-func mustRun(t testing.TB, dir, program string, args ...string) string {
-	t.Helper()
-	command := exec.Command(program, args...)
-	command.Dir = dir
-	out, err := command.CombinedOutput()
-	if err != nil {
-		t.Fatalf("%s %s: %v\n%s", program, strings.Join(args, " "), err, out)
-	}
-	return string(out)
-}
-
 // buildFor builds the test site for a host at addr.
 func buildFor(t testing.TB, host, addr, base string) deployment {
 	d := deployment{url: "http://" + addr + base, addr: addr, dir: t.TempDir()}
@@ -98,12 +77,6 @@ func runServer(t testing.TB, dir, addr, program string, args ...string) {
 	}
 }
 
-func (d deployment) writeConfig(t testing.TB, name, text string) {
-	if err := os.WriteFile(filepath.Join(d.dir, name), []byte(text), 0o666); err != nil {
-		t.Fatal(err)
-	}
-}
-
 // start serves the deployment with a real server, set up as the manual says.
 func (d deployment) start(t testing.TB, server string) {
 	upstream := freeAddr(t)
@@ -122,7 +95,7 @@ func (d deployment) start(t testing.TB, server string) {
 	case "sitegen":
 		runServer(t, d.dir, d.addr, "sitegen", "serve", d.out, "--addr", d.addr)
 	case "nginx":
-		d.writeConfig(t, "nginx.conf", fmt.Sprintf(`daemon off; master_process off; pid nginx.pid; error_log stderr warn; events {}
+		saveFile(t, d.dir, "nginx.conf", fmt.Sprintf(`daemon off; master_process off; pid nginx.pid; error_log stderr warn; events {}
 			http {
 				access_log off; client_body_temp_path tmp; proxy_temp_path tmp; fastcgi_temp_path tmp; uwsgi_temp_path tmp; scgi_temp_path tmp;
 				upstream sitegen { server %s; }
@@ -131,7 +104,7 @@ func (d deployment) start(t testing.TB, server string) {
 			}`, upstream, d.out, d.addr, share("location /docs", fmt.Sprintf(`root "%s"; include "%[1]s/.sitegen/nginx-server.conf";`, d.out))))
 		runServer(t, d.dir, d.addr, testenv.Program(t, "nginx"), "-p", d.dir, "-c", "nginx.conf", "-e", "stderr")
 	case "caddy":
-		d.writeConfig(t, "Caddyfile", fmt.Sprintf("{\nadmin off\nauto_https off\npersist_config off\n}\n"+"http://%s {\nbind 127.0.0.1\n%s\n}\n",
+		saveFile(t, d.dir, "Caddyfile", fmt.Sprintf("{\nadmin off\nauto_https off\npersist_config off\n}\n"+"http://%s {\nbind 127.0.0.1\n%s\n}\n",
 			d.addr, share("handle /docs*", fmt.Sprintf("root * \"%s\"\nimport \"%[1]s/.sitegen/Caddyfile\" %s", d.out, upstream))))
 		runServer(t, d.dir, d.addr, testenv.Peer(t, "caddy"), "run", "--config", "Caddyfile")
 	case "cloudflare":

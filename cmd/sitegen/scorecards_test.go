@@ -70,11 +70,3 @@ func TestManualPassesTheScorecards(t *testing.T) {
 		t.Errorf("afdocs gives %d and agent-readability %d\n%s", afdocs.Scoring.Overall, readability.Score, strings.Join(failed, "\n"))
 	}
 }
-
-// commitAll makes dir a repository with one commit.
-func commitAll(t *testing.T, dir string) {
-	git := testenv.Program(t, "git")
-	mustRun(t, dir, git, "init", "-q")
-	mustRun(t, dir, git, "add", ".")
-	mustRun(t, dir, git, "-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false", "commit", "-qm", "Add everything")
-}

@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"sync"
 	"syscall"
@@ -60,14 +58,6 @@ func serveForTest(t *testing.T, dir string, args ...string) *serveProcess {
 		}
 	})
 	return p
-}
-
-func saveFile(t *testing.T, dir, name, text string) {
-	t.Helper()
-	name = filepath.Join(dir, name)
-	if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte(text), 0o666)); err != nil {
-		t.Fatal(err)
-	}
 }
 
 // In these scripts "serve ARG…" starts a server and sets $URL and $ADDR. "stop-serve" sends it

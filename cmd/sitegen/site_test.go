@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io/fs"
 	"math/rand/v2"
 	"net/url"
 	"os"
@@ -185,23 +184,6 @@ func markdownFiles(t *testing.T, dir string) (files []string) {
 		if strings.HasSuffix(file, ".md") || strings.HasSuffix(file, ".mdx") {
 			files = append(files, file)
 		}
-	}
-	return files
-}
-
-// readOutput returns the text of each file under dir.
-func readOutput(t *testing.T, dir string) map[string]string {
-	files := map[string]string{}
-	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		data, err := os.ReadFile(filepath.Join(dir, name))
-		files[name] = string(data)
-		return err
-	})
-	if err != nil {
-		t.Fatal(err)
 	}
 	return files
 }

@@ -28,7 +28,7 @@ func TestWorkflowFollowsAService(t *testing.T) {
 
 	mustRun(t, origin, "git", "init", "-q")
 	mustRun(t, origin, "sitegen", "init", "docs")
-	deployment{dir: origin}.writeConfig(t, "docs/content/health.md", "# Health\n\n```sh measure\ncurl -s "+service.URL+"/health\n```\n")
+	saveFile(t, origin, "docs/content/health.md", "# Health\n\n```sh measure\ncurl -s "+service.URL+"/health\n```\n")
 	mustRun(t, origin, "sitegen", "measure", "docs")
 	commitAll(t, origin)
 	mustRun(t, origin, "git", "config", "receive.denyCurrentBranch", "updateInstead")

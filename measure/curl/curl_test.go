@@ -1,10 +1,12 @@
 package curl_test
 
 import (
+	"errors"
 	"os"
 	"strings"
 	"testing"
 
+	"sitegen/internal/diag"
 	"sitegen/measure/curl"
 )
 
@@ -20,14 +22,14 @@ func TestTypedCredentialsAreNotShown(t *testing.T) {
 		`curl http://me:abc@a/b@c -H X-Api-Key:abc`:   `curl 'http://me:(secret)@a/b@c' -H 'X-Api-Key:(secret)'`,
 		"$ curl a \\\n  -H $'cookie: a=abc' # note\n": "curl a \\\n  -H 'cookie: a=(secret)'",
 	} {
-		if command, err := curl.ParseCommand(typed); err != nil || command.Shown != want {
+		if command, err := parseCommand(typed); err != nil || command.Shown != want {
 			t.Errorf("%s: got %+v, %v", typed, command, err)
 		}
 	}
 }
 
 func TestValueStaysAValue(t *testing.T) {
-	command, err := curl.ParseCommand(`curl http://a/ -d "$V"`)
+	command, err := parseCommand(`curl http://a/ -d "$V"`)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -35,7 +37,7 @@ func TestValueStaysAValue(t *testing.T) {
 		t.Errorf("got %+v, %v", hop, err)
 	}
 	for _, text := range []string{`curl http://a/ -H "x: $V"`, `curl "http://a/$V"`, `curl http://a/ -X "$V"`, `curl -G http://a/ -d "$V"`} {
-		command, _ := curl.ParseCommand(text)
+		command, _ := parseCommand(text)
 		if _, err := command.Request(curl.Values{"V": "a\r\n\r\nDELETE / HTTP/1.1"}); err == nil {
 			t.Errorf("%s takes a line break", text)
 		}
@@ -49,7 +51,7 @@ func FuzzParseCommand(f *testing.F) {
 	}
 	f.Add("T=$(curl a | jq -r '.a[0].\"b\"' | head -1)")
 	f.Fuzz(func(t *testing.T, text string) {
-		command, err := curl.ParseCommand(text)
+		command, err := parseCommand(text)
 		if err != nil {
 			return
 		}
@@ -57,4 +59,16 @@ func FuzzParseCommand(f *testing.F) {
 			t.Errorf("a line break gets into the head: %+v", hop)
 		}
 	})
+}
+
+// parseCommand reads one curl command that names no file.
+func parseCommand(text string) (*curl.Command, error) {
+	script, problems := curl.Parse(diag.Pos{}, text)
+	if len(problems) > 0 {
+		return nil, problems[0]
+	}
+	if len(script.Statements) != 1 {
+		return nil, errors.New("the text is not one command")
+	}
+	return script.Statements[0].Command(curl.Scope{})
 }

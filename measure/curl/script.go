@@ -90,18 +90,6 @@ func Parse(start diag.Pos, text string) (Script, diag.List) {
 	return script, problems
 }
 
-// ParseCommand reads one curl command that names no file.
-func ParseCommand(text string) (*Command, error) {
-	script, problems := Parse(diag.Pos{}, text)
-	if len(problems) > 0 {
-		return nil, problems[0]
-	}
-	if len(script.Statements) != 1 {
-		return nil, errors.New("the text is not one command")
-	}
-	return script.Statements[0].Command(Scope{})
-}
-
 // Problem returns err as a mistake at pos, with its hint if it has one.
 func Problem(pos diag.Pos, err error) diag.Problem {
 	problem, ok := errors.AsType[diag.Problem](err)
