@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -50,7 +51,7 @@ func (t *theme) publishAssets() {
 	}
 	t.assets = assets{
 		styles:   []string{t.publish("theme.css", css)},
-		script:   t.publishScript("theme.js"),
+		script:   t.publish("theme.js", t.pageScript()),
 		dialog:   t.publishScript("dialog.js"),
 		logo:     t.ownFile("logo", options.Logo),
 		logoDark: t.ownFile("logo_dark", options.LogoDark),
@@ -81,6 +82,18 @@ func (t *theme) publish(name string, data []byte) string {
 		t.addText(hashed, data)
 	}
 	return t.site.Href(hashed)
+}
+
+// pageScript joins the modules that every page runs, so that they take one request.
+// Each is a block of its own, in which what it imports from dom.js is in scope already.
+func (t *theme) pageScript() []byte {
+	imports := regexp.MustCompile(`(?m)^import \{[^}]*\} from "\.\./dom\.js";`)
+	script, _ := t.source("js/dom.js")
+	for _, name := range builtIn("js/page/*.js") {
+		text, _ := t.source(name)
+		script = fmt.Appendf(script, "\n{\n%s\n}", imports.ReplaceAll(text, nil))
+	}
+	return script
 }
 
 func (t *theme) publishScript(name string) string {
@@ -118,10 +131,11 @@ func (t *theme) staticFavicon() string {
 	return ""
 }
 
-// monogram draws an icon of the title's first letter.
+// monogram draws an icon of the title's first letter, on the accent made dark enough to carry it.
 func monogram(title, accent string) []byte {
 	letter, _ := utf8.DecodeRuneInString(strings.ToUpper(title) + "§")
-	return fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><rect width="32" height="32" rx="8" fill="%s"/>`+
+	return fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><rect width="32" height="32" rx="8" `+
+		`fill="%s" style="fill:oklch(from %[1]s min(l,0.6) c h)"/>`+
 		`<text x="16" y="23" text-anchor="middle" font-family="system-ui,sans-serif" font-size="20" font-weight="700" fill="#fff">%s</text></svg>`,
 		accent, html.EscapeString(string(letter)))
 }

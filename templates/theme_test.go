@@ -57,7 +57,7 @@ func TestManualNamesEveryField(t *testing.T) {
 
 func TestScriptsTypeCheck(t *testing.T) {
 	flags := strings.Fields("--checkJs --noEmit --strict --skipLibCheck --target es2022 --module es2022 --lib es2022,dom,dom.iterable")
-	if out, err := exec.Command(testenv.NodeModule(t, ".bin/tsc"), append(flags, builtIn("js/*")...)...).CombinedOutput(); err != nil {
+	if out, err := exec.Command(testenv.NodeModule(t, ".bin/tsc"), slices.Concat(flags, builtIn("js/*.js"), builtIn("js/page/*.js"))...).CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, out)
 	}
 }

@@ -64,18 +64,16 @@ async function update() {
   select(0);
 }
 
-input.addEventListener("input", () => (searching = update()));
-input.addEventListener("keydown", async (event) => {
-  if (event.isComposing || !["ArrowDown", "ArrowUp", "Enter", "Escape"].includes(event.key)) return;
-  event.preventDefault();
-  if (event.key === "Escape") return dialog.close();
+/** Acts on Enter or an arrow, once the results of what was typed are in. @param {string} key */
+export async function press(key) {
   await searching;
-  if (event.key === "Enter") return options[selected]?.click();
-  select((selected + (event.key === "ArrowUp" ? options.length - 1 : 1)) % options.length);
+  if (key === "Enter") return options[selected]?.click();
+  select((selected + (key === "ArrowUp" ? options.length - 1 : 1)) % options.length);
   options[selected]?.scrollIntoView({ block: "nearest" });
-});
-dialog.addEventListener("click", ({ target }) => {
-  if (target === dialog || (target instanceof Element && target.closest("a"))) dialog.close();
-});
+}
 
-export {};
+input.addEventListener("input", () => (searching = update()));
+dialog.addEventListener("click", ({ target, ctrlKey, metaKey }) => {
+  // A result that opens in another tab leaves the others in sight.
+  if (target === dialog || (target instanceof Element && target.closest("a") && !ctrlKey && !metaKey)) dialog.close();
+});
