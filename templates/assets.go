@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"sitegen/internal/diag"
@@ -44,13 +45,8 @@ const defaultAccent = "#0f766e"
 func (t *theme) publishAssets() {
 	options := t.site.Config.Theme
 	accent := cmp.Or(options.Accent, defaultAccent)
-	css := fmt.Appendf(nil, ":root { --brand: %s; }\n", accent)
-	for _, name := range builtIn("css/*.css") {
-		text, _ := t.source(name)
-		css = append(css, text...)
-	}
 	t.assets = assets{
-		styles:   []string{t.publish("theme.css", css)},
+		styles:   []string{t.publish("theme.css", t.styleSheet(accent))},
 		script:   t.publish("theme.js", t.pageScript()),
 		dialog:   t.publishScript("dialog.js"),
 		logo:     t.ownFile("logo", options.Logo),
@@ -82,6 +78,16 @@ func (t *theme) publish(name string, data []byte) string {
 		t.addText(hashed, data)
 	}
 	return t.site.Href(hashed)
+}
+
+// styleSheet joins the style sheets, without the lines that are only a comment.
+func (t *theme) styleSheet(accent string) []byte {
+	css := fmt.Appendf(nil, ":root { --brand: %s; }\n", accent)
+	for _, name := range builtIn("css/*.css") {
+		text, _ := t.source(name)
+		css = append(css, text...)
+	}
+	return regexp.MustCompile(`(?m)^ */\*[^*\n]*\*/\n`).ReplaceAll(css, nil)
 }
 
 // pageScript joins the modules that every page runs, so that they take one request.
@@ -133,7 +139,8 @@ func (t *theme) staticFavicon() string {
 
 // monogram draws an icon of the title's first letter, on the accent made dark enough to carry it.
 func monogram(title, accent string) []byte {
-	letter, _ := utf8.DecodeRuneInString(strings.ToUpper(title) + "§")
+	isMark := func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit) }
+	letter, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(strings.ToUpper(title), isMark) + "§")
 	return fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><rect width="32" height="32" rx="8" `+
 		`fill="%s" style="fill:oklch(from %[1]s min(l,0.6) c h)"/>`+
 		`<text x="16" y="23" text-anchor="middle" font-family="system-ui,sans-serif" font-size="20" font-weight="700" fill="#fff">%s</text></svg>`,

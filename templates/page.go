@@ -15,7 +15,6 @@ type pageData struct {
 	Site               *siteData
 	Layout             string // "page", "landing", or "plain" for the 404 page and the list of all pages
 	Title, Description string
-	Lede               string // the description, where the page does not open with it anyway
 	URL                string // absolute if the site has a url
 	Markdown, JSON     string // the twins
 	Curl               string
@@ -24,7 +23,7 @@ type pageData struct {
 	Prev, Next         *link
 	Original           *siteLanguage // of the text, where it stands in for a translation
 
-	Meta, Heading, Body, Sections            template.HTML
+	Meta, Heading, Lede, Body, Sections      template.HTML
 	Breadcrumbs, Outline, Sidebar, Languages template.HTML
 	Head, Header, Footer, Search             template.HTML
 }
@@ -106,7 +105,7 @@ func heading(page *site.Page) template.HTML {
 }
 
 // lede returns a description that the author wrote, unless the title or the opening text repeats it.
-func lede(page *site.Page) string {
+func lede(page *site.Page) template.HTML {
 	if page.File == "" || page.Doc.Meta.Lines["description"] == 0 || strings.EqualFold(page.Description, page.Title) {
 		return ""
 	}
@@ -114,7 +113,17 @@ func lede(page *site.Page) string {
 	if len(page.Doc.Sections) > 0 && strings.Contains(page.Doc.Sections[0].Body, start) {
 		return ""
 	}
-	return page.Description
+	// A description is plain text, but authors mark code in it as they do elsewhere.
+	var m markup
+	for rest := page.Description; ; {
+		parts := strings.SplitN(rest, "`", 3)
+		if len(parts) < 3 {
+			m.add("", rest)
+			return m.html()
+		}
+		m.add("", parts[0], "<code>", parts[1], "</code>")
+		rest = parts[2]
+	}
 }
 
 func (f *frame) linkTo(page *site.Page) *link {

@@ -23,6 +23,7 @@ func TestThemeInBrowser(t *testing.T) {
 	})
 	tab.must(err)
 	tab.run("search", themeTab.testSearch)
+	tab.run("keyboard", themeTab.testKeyboard)
 	tab.run("tabs", themeTab.testTabs)
 	tab.run("copy", themeTab.testCopy)
 	tab.run("scheme", themeTab.testScheme)
@@ -53,6 +54,20 @@ func (tab themeTab) testSearch() {
 	tab.expect(`$("dialog").open`, "false")
 	tab.press("/zzzzqq")
 	tab.expect(`$("dialog [role=status]").textContent`, "No page matches.")
+}
+
+func (tab themeTab) testKeyboard() {
+	tab.open("prose/")
+	tab.press(kb.Tab + kb.Tab + kb.Enter + kb.Tab)
+	tab.expect(`document.activeElement.matches(".site-nav a")`, "true")
+
+	tab.click(".forms summary")
+	tab.press(strings.Repeat(kb.Tab, 4))
+	tab.expect(`$(".forms .pull-down").open`, "false")
+
+	tab.do(chromedp.Evaluate[chromedp.Void](`scrollTo(0, 600), document.querySelector(".open-search").focus()`))
+	tab.press(kb.Tab)
+	tab.expect(`scrollY`, "600")
 }
 
 func (tab themeTab) testTabs() {
@@ -111,6 +126,7 @@ func (tab themeTab) testPhoneMenu() {
 	tab.expect(`location.hash + shown(".page-outline").length`, "#table0")
 	tab.click(".open-sidebar")
 	tab.expect(`shown(".site-nav .site-links a").length`, "1")
+	tab.expect(`Boolean(document.elementFromPoint(30, 400).closest("main"))`, "false")
 	tab.click(`.site-nav [href$="/measured/"]`)
 	tab.expect(`location.pathname`, "/docs/measured/")
 }
@@ -125,6 +141,9 @@ func (tab themeTab) testMeasuredRow() {
 	tab.expect(`navigator.clipboard.readText()`, "curl -s https://lamps.test/docs/prose.md")
 	tab.press(kb.Tab + kb.Enter)
 	tab.expect(`shown(".response").length`, "0")
+
+	// Beside an answer of several lines, the note has more room under its request.
+	tab.expect(`$("[data-label=Note]").offsetLeft - $("[data-label=Request]").offsetLeft`, "0")
 }
 
 func (tab themeTab) testSidebar() {
@@ -166,6 +185,9 @@ func (tab themeTab) testPrint() {
 	_, err := chromedp.Call(tab.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"})
 	tab.must(err)
 	tab.expect(`[shown("nav, button").length, shown(".tab-label").length, shown("article details p").length]`, "0,4,1")
+	tab.expect(`$("main").offsetWidth`, "1440")
+	tab.do(chromedp.EmulateViewport(600, 800))
+	tab.expect(`$$(".table, pre").filter((e) => e.scrollWidth > e.clientWidth).length`, "0")
 }
 
 // testAxe looks at each kind of page with its details open, wide and narrow, light and dark.

@@ -14,4 +14,4 @@ for (const row of all(".probe:has(+ .exchange)")) {
     if (!selecting && !(target instanceof Element && target.closest("a, .copy"))) details.open = !details.open;
   });
 }
-for (const head of all(".measured table:has(.controls) thead tr")) head.append(create("td", {}));
+for (const head of all(".measured table:has(.controls) thead tr")) head.append(create("td", { className: "controls" }));

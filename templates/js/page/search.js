@@ -12,7 +12,9 @@ for (const dialog of /** @type {HTMLDialogElement[]} */ (all("dialog.search"))) 
   }
   onClick(".open-search", open);
   addEventListener("keydown", (event) => {
-    const typing = event.target instanceof HTMLElement && (event.target.isContentEditable || event.target.matches("input, textarea, select"));
+    // The box keeps the focus for a moment after it closes.
+    const field = event.target === input && !dialog.open ? null : event.target;
+    const typing = field instanceof HTMLElement && (field.isContentEditable || field.matches("input, textarea, select"));
     if (event.ctrlKey || event.metaKey ? event.key === "k" : event.key === "/" && !typing) {
       event.preventDefault();
       open();
