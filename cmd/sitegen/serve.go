@@ -63,7 +63,7 @@ func (f *serveFlags) run(ctx context.Context, dir string) error {
 	// Connections wait in the listener's queue until the first build is done.
 	listener, err := net.Listen("tcp", listenAddress(f.addr, os.Getenv("PORT")))
 	if err != nil {
-		return diag.New(diag.Mistake, diag.Pos{}, "cannot %v", err).WithHint("choose another address, such as --addr 127.0.0.1:8081")
+		return diag.New(diag.Mistake, diag.Pos{}, "cannot %v", err).WithHint("choose another address; --addr 127.0.0.1:0 takes any free port")
 	}
 	defer listener.Close()
 	address := listener.Addr().(*net.TCPAddr)
@@ -107,11 +107,15 @@ func (f *serveFlags) serveSource(ctx context.Context, dir string, server *serve.
 		if snapshot != nil { // a failed run may have stopped short of them
 			last = problems
 		}
+		if f.watch && len(result.Measured.Outcomes) == 0 { // most saves send no probe
+			return console.report(news)
+		}
 		return f.measuring.finish(console, result, news)
 	}
 	builder := build.New(options)
 	first := builder.Run(ctx)
-	if err := show(first); err != nil && !f.watch {
+	// A preview waits for a mistake to be mended, if it has a folder to watch.
+	if err := show(first); err != nil && (!f.watch || first.Tree == nil) {
 		return err
 	}
 	announce(listener, first.Plan.Index)

@@ -95,7 +95,7 @@ func TestLiveReload(t *testing.T) {
 	tab, dir := browser.Start(t), t.TempDir()
 	const broken, overlay = "---\ntitle: A\ndraft: [<b>\n---\n", `document.querySelector("sitegen-problems")?.shadowRoot.querySelector("dialog[open]")`
 	page := func(edition string) {
-		saveFile(t, dir, "docs/index.md", "# Home\n\n"+strings.Repeat(edition+" edition.\n\n", 200))
+		saveFile(t, dir, "docs/index.md", "# Home\n\n<details><summary>More</summary>Text</details>\n\n"+strings.Repeat(edition+" edition.\n\n", 200))
 	}
 	// A reload ends whatever runs in the page, so the waiting is done from outside it.
 	await := func(condition string) {
@@ -119,11 +119,12 @@ func TestLiveReload(t *testing.T) {
 	page("First")
 	await(shows("First edition") + ` && document.readyState == "complete" && !` + overlay)
 
+	await(`document.querySelector("article details").open = true`)
 	await(`(scrollTo({top: 1500, behavior: "instant"}), scrollY == 1500)`)
 	saveFile(t, dir, "docs/index.md", "# Half saved")
 	await(shows("Half saved"))
 	page("Second")
-	await(shows("Second edition") + " && scrollY == 1500")
+	await(shows("Second edition") + ` && scrollY == 1500 && document.querySelector("article details").open`)
 
 	saveFile(t, dir, "docs/index.md", broken)
 	await(overlay + " && " + shows("Second edition"))

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -67,17 +68,18 @@ func (w *watcher) follow(result *Result) error {
 			result.Tree.IsFile(asset.File) // it is read only when it is served
 		}
 	}
+	watched := maps.Clone(w.folders) // what changed in these during the run is among the events that wait
 	for path := range result.Tree.Asked() {
 		if w.covered[path] {
 			continue
 		}
 		info, err := os.Stat(path)
 		w.inputs[path], w.covered[path] = true, err == nil
-		if err == nil && info.ModTime().After(result.started.Add(-clockTick)) && info.ModTime().Before(time.Now()) {
-			w.due.Reset(settle) // it changed before it was watched
-		}
 		if err != nil || !info.IsDir() {
 			path = filepath.Dir(path)
+		}
+		if err == nil && !watched[path] && info.ModTime().After(result.started.Add(-clockTick)) && info.ModTime().Before(time.Now()) {
+			w.due.Reset(settle) // it changed before it was watched
 		}
 		if err := w.watch(path, result.Tree.Root); err != nil {
 			return err

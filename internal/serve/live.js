@@ -5,13 +5,16 @@ const build = new URL(import.meta.url).searchParams.get("build");
 // The browser's own memory of the scroll position does not survive two reloads in quick succession,
 // or a build of a page that was half saved. So the place is carried on until the reader leaves it.
 const placeKey = "sitegen-place " + location.pathname;
-const place = sessionStorage.getItem(placeKey);
+/** @type {{top: number, open: number[]} | null} the scroll position, and which of the article's details were open */
+const place = JSON.parse(sessionStorage.getItem(placeKey) ?? "null");
 sessionStorage.removeItem(placeKey);
+const details = /** @type {HTMLDetailsElement[]} */ ([...document.querySelectorAll("article details")]);
+details.forEach((one, i) => (one.open ||= Boolean(place?.open.includes(i))));
 let landed = NaN;
 
 function land() {
-  if (place === null) return;
-  scrollTo({ top: Number(place), behavior: "instant" });
+  if (!place) return;
+  scrollTo({ top: place.top, behavior: "instant" });
   landed = scrollY;
 }
 land();
@@ -19,7 +22,10 @@ addEventListener("load", () => scrollY === landed && land()); // images have the
 
 let reloading = false;
 addEventListener("beforeunload", () => (history.scrollRestoration = reloading ? "manual" : "auto"));
-addEventListener("pagehide", () => reloading && sessionStorage.setItem(placeKey, String(scrollY === landed ? place : scrollY)));
+addEventListener("pagehide", () => {
+  const open = details.length ? details.flatMap((one, i) => (one.open ? [i] : [])) : (place?.open ?? []);
+  if (reloading) sessionStorage.setItem(placeKey, JSON.stringify({ top: scrollY === landed ? place?.top : scrollY, open }));
+});
 
 const overlay = document.createElement("sitegen-problems");
 const root = overlay.attachShadow({ mode: "open" });
