@@ -105,7 +105,7 @@ func starterFolder(tree *source.Tree, cfg *config.Config) string {
 	return ""
 }
 
-// starterFiles returns the config, the workflow and, for a content folder, the pages.
+// starterFiles returns the config, the workflow and, for a content folder, the pages and a .gitignore.
 func starterFiles(ctx context.Context, tree *source.Tree, content string) []starterFile {
 	settings, _ := starter.ReadFile("starter/" + config.FileName)
 	if content == "" {
@@ -119,6 +119,10 @@ func starterFiles(ctx context.Context, tree *source.Tree, content string) []star
 			text, _ := starter.ReadFile(name)
 			files = append(files, starterFile{path.Join(content, path.Base(name)), text})
 		}
+	}
+	// A public folder that is there already may be another tool's, and tracked.
+	if content != "" && !tree.IsDir("public") {
+		files = append(files, starterFile{".gitignore", []byte("/public/\n")})
 	}
 	// GitHub reads workflows only at the top of a repository.
 	down, _ := filepath.Rel(tree.Root, tree.Dir)
