@@ -31,7 +31,7 @@ func (p *page) parseAttributes(parent ast.Node, line []byte, start int) (ast.Nod
 	switch atEnd := end >= blockEnd(parent); {
 	case atEnd && marked && parent.Kind() == ast.KindHeading && (owner == nil || owner.Kind() != ast.KindImage):
 		owner = parent
-	case owner != nil && owner.Kind() != ast.KindText && start > 0 && !util.IsSpace(p.src[start-1]):
+	case owner != nil && owner.Kind() != ast.KindText && start > 0 && !util.IsSpace(p.src[start-1]) && (marked || owner.Kind() != ast.KindCodeSpan):
 	case atEnd && marked && owner != nil && len(bytes.Trim(p.src[p.lineStart(start):start], " \t>")) == 0:
 		owner = parent
 	case owner == nil && list[1] == ':' && parent.Kind() == ast.KindParagraph: // kramdown's, before its paragraph
@@ -57,6 +57,8 @@ func (p *page) parseAttributes(parent ast.Node, line []byte, start int) (ast.Nod
 	if id, ok := owner.Attribute("id"); ok && owner.Kind() != ast.KindHeading {
 		p.doc.Anchors = append(p.doc.Anchors, id.Value(nil))
 		s.twin = anchorTag(id.Value(nil))
+	} else if ok {
+		p.givenIDs[id.Value(nil)] = true
 	}
 	return newSnippet(s)
 }

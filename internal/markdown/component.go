@@ -34,13 +34,22 @@ func (p *page) roleOf(t tag) role {
 	case t.name == "template" && p.options.Flavor == VitePress:
 		return component
 	case t.name[0] >= 'a' || isHTML && t.name == strings.ToUpper(t.name):
-		if paired || len(t.attrs) > 0 || needsNoCloser(lower) {
+		if paired || t.hasValue() || needsNoCloser(lower) && !slices.ContainsFunc(t.attrs, isWord) {
 			return element
 		}
 	case paired:
 		return component
 	}
 	return prose
+}
+
+func (t tag) hasValue() bool {
+	return slices.ContainsFunc(t.attrs, func(a attr) bool { return a.value.end > 0 || a.expression })
+}
+
+// isWord reports whether an attribute without a value is no switch of HTML, but a word as in <table name>.
+func isWord(a attr) bool {
+	return !slices.Contains([]string{"checked", "disabled", "hidden", "markdown", "noshade", "nowrap", "readonly", "required"}, a.name)
 }
 
 func needsNoCloser(name string) bool {
@@ -220,6 +229,9 @@ func (p *page) parseJSX(parent ast.Node, _ []byte, start int) (ast.Node, int) {
 	if !ok || p.roleOf(t) == prose || p.roleOf(t) == element && !p.mdx && p.options.Flavor != VitePress {
 		return nil, 0
 	}
+	if t.inQuote && p.roleOf(t) == element {
+		return nil, 0 // goldmark reads it without the quote's marks
+	}
 	return ast.NewRawHTML(text.NewMultiLineValueFromIndex(text.NewIndex(start, t.end), text.IdentityDecoder)), t.end
 }
 
@@ -259,13 +271,19 @@ func (p *page) inlineComponent(t tag, offset int) (html, twin string) {
 			html, twin = `<img src="`+link+`" alt="`+escapeHTML(alt)+`">`, "!["+mdtext.Escape(alt)+"]("+link+")"
 		}
 	default:
-		if !isInline(t) && blockFor(t) == nil {
+		title := t.get("title")
+		if b := blockFor(t); b != nil {
+			title = b.label
+		} else if !isInline(t) {
 			p.unknownTag(t, offset)
 		}
 		if t.selfClosed {
 			label = t.ownText()
-		} else if title := t.get("title"); title != "" && href == "" {
+		} else if title != "" && href == "" {
 			label = title + " "
+			if offset > 0 && p.src[offset-1] == '>' {
+				html, twin = " ", " "
+			}
 		}
 		if href != "" {
 			link := hole(holeLink, p.addLink(offset, href, mdtext.Destination(href), false))

@@ -103,8 +103,12 @@ func (p *page) block(b *block, children func()) {
 	tail := gap(b.Parent())
 	switch t, hasMarkup := b.FirstChild().(*title); {
 	case hasMarkup:
-		p.replace(span{b.opener.start, t.Source()[0].Start}, head+"**")
-		p.replace(span{t.Source()[0].Stop, b.opener.end}, "**"+gap(b))
+		bold := "**"
+		if first := t.FirstChild(); first != nil && first.Kind() == ast.KindStrong {
+			bold = ""
+		}
+		p.replace(span{b.opener.start, t.Source()[0].Start}, head+bold)
+		p.replace(span{t.Source()[0].Stop, b.opener.end}, bold+gap(b))
 		children()
 	case b.construct == frame: // a caption follows what it names
 		p.replace(b.opener, head)

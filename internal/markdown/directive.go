@@ -10,10 +10,10 @@ import (
 )
 
 var (
-	mdBookDirective  = regexp.MustCompile(`^(\\?)\{\{#([a-z][\w-]*)(?:\s+([^}\n]*?))?\s*\}\}`)
+	mdBookDirective  = regexp.MustCompile(`^(\\?)\{\{ ?#([a-z][\w-]*)(?:\s+([^}\n]*?))?\s*\}\}`)
 	snippetLine      = regexp.MustCompile(`^-+8<-+[ \t]+(?:"([^"\n]+)"|'([^'\n]+)')[ \t]*(?m:$)`)
 	snippetBlock     = regexp.MustCompile(`^-+8<-+[ \t]*\n((?:.*\n)*?)[ \t]*-+8<-+[ \t]*(?m:$)`)
-	codeInclude      = regexp.MustCompile(`^<<< +([@.\w/][^\n#{\[]*?)(?:#([\w-]+))? *(?:\{([\d,-]*) *([^}\n]*)\})? *(?:\[([^\]\n]*)\])? *(?m:$)`)
+	codeInclude      = regexp.MustCompile(`^<<<(?: +|\B)([@.\w/][^\n#{]*?)(?:#([\w.-]+))? *(?:\{((?:[\d-]|, *)*) *([^}\n]*)\})? *(?:\[([^\]\n]*)\])? *(?m:$)`)
 	markdownInclude  = regexp.MustCompile(`^<!--\s*@include:\s*([^\n#{]*?)(?:#([^\s{]+))?(?:\{(\d*),(\d*)\})?\s*-->`)
 	namedImport      = regexp.MustCompile(`\{([^{}]*)\}`)
 	markdownFileName = regexp.MustCompile(`(?i)\.mdx?$`)
@@ -29,7 +29,7 @@ func (f *file) directive(i int, within runKind) {
 		return groups, span{i, i + len(nth(groups, 0))}
 	}
 	switch isProse := within == inProse; {
-	case bytes.HasPrefix(bytes.TrimPrefix(text, []byte(`\`)), []byte("{{#")):
+	case text[0] == '\\', bytes.HasPrefix(text, []byte("{{#")), bytes.HasPrefix(text, []byte("{{ #")):
 		if m, s := found(mdBookDirective); m != nil && (isProse || flavor == MdBook) {
 			f.mdBook(s, m[1] != "", m[2], m[3], !isProse)
 		}
@@ -37,6 +37,8 @@ func (f *file) directive(i int, within runKind) {
 		if isProse || flavor == Hugo {
 			f.shortcode(i, isProse)
 		}
+	case text[0] == '{' && isProse && f.opensComment(f.text, i):
+		f.skipComment(i)
 	case text[0] == '{':
 		if isProse || within == inFence && flavor == MkDocs {
 			f.templateTag(i, isProse)
@@ -49,7 +51,7 @@ func (f *file) directive(i int, within runKind) {
 				f.snippets(s, m[1], !isProse)
 			}
 		}
-	case !isProse || text[0] == '\\':
+	case !isProse:
 	case bytes.HasPrefix(text, []byte("<<<")):
 		if m, s := found(codeInclude); m != nil && f.startsLine(i) {
 			lang, _, _ := strings.Cut(m[4], ":")
@@ -59,8 +61,8 @@ func (f *file) directive(i int, within runKind) {
 	case bytes.HasPrefix(text, []byte("<!--")):
 		if m, s := found(markdownInclude); m != nil {
 			f.include(s, inclusion{name: m[1], part: part{region: m[2], first: m[3], last: m[4]}})
-		} else if f.startsLine(i) {
-			f.commentUntil = commentEnd(f.text[:i+len(text)], i)
+		} else {
+			f.skipComment(i)
 		}
 	case text[0] == 'i':
 		if m, _ := found(importStatement); m != nil {
@@ -93,8 +95,8 @@ func (f *file) mdBook(s span, escaped bool, verb, argument string, inCode bool) 
 		name, _, _ := strings.Cut(argument, " ")
 		f.include(s, inclusion{name: name, fence: "rust", inCode: inCode})
 	default:
-		name, selected := cutPart(argument)
-		f.include(s, inclusion{name: name, part: selected, inCode: inCode})
+		name, parts := cutParts(argument)
+		f.include(s, inclusion{name: name, part: parts[0], inCode: inCode})
 	}
 }
 
@@ -102,11 +104,14 @@ func (f *file) mdBook(s span, escaped bool, verb, argument string, inCode bool) 
 func (f *file) snippets(s span, names string, inCode bool) {
 	first := true
 	for line := range strings.Lines(names) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != ';' {
+		if line = strings.TrimSpace(line); line == "" || line[0] == ';' {
+			continue
+		}
+		name, parts := cutParts(line)
+		for _, selected := range parts {
 			if !first {
 				f.substitute(span{f.copied, f.copied}, "\n"+strings.TrimPrefix(f.marginAt(s.start), f.margin))
 			}
-			name, selected := cutPart(line)
 			f.include(s, inclusion{name: name, part: selected, inCode: inCode, from: fromRoot})
 			first = false
 		}
@@ -117,8 +122,11 @@ func (f *file) addImport(statement, name, from string) {
 	if f.imports == nil {
 		f.imports = map[string]string{}
 	}
+	if f.ownImports == nil {
+		f.ownImports = map[string]string{}
+	}
 	if f.mdx = true; name != "" {
-		f.imports[name] = from
+		f.imports[name], f.ownImports[name] = from, from
 	}
 	if names := namedImport.FindStringSubmatch(statement); names != nil && strings.Contains(names[1], "default as ") {
 		_, alias, _ := strings.Cut(names[1], "default as ")
@@ -129,7 +137,7 @@ func (f *file) addImport(statement, name, from string) {
 // component expands the components that are includes: an imported partial, Mintlify's <Snippet>,
 // and the <Code> of Starlight and <CodeBlock> of Docusaurus.
 func (f *file) component(t tag) {
-	switch from := f.imports[t.name]; {
+	switch from := cmp.Or(f.ownImports[t.name], f.imports[t.name]); {
 	case markdownFileName.MatchString(from) && t.closing:
 		f.substitute(t.span, "")
 	case markdownFileName.MatchString(from):

@@ -31,8 +31,10 @@ type file struct {
 	line         int // of text[copied]
 	commentUntil int // an include in a comment is not one
 
-	paired  map[string]bool   // the shortcodes that are closed somewhere
-	exports map[string][]byte // the text from each exported string on
+	comments   commentFinder
+	ownImports map[string]string // which come before the page's
+	paired     map[string]bool   // the shortcodes that are closed somewhere
+	exports    map[string][]byte // the text from each exported string on
 }
 
 // expand makes src: the page with its includes and shortcodes replaced, which is then parsed once.
@@ -47,8 +49,8 @@ func (p *page) expand(hero, body []byte, line int) {
 
 // mayHaveDirective is a quick test that spares most pages the search. Marks that start with a rare byte are found fastest.
 func (f *file) mayHaveDirective() bool {
-	return containsAny(f.text, "{{#", "{{<", "{%", "{!", "{{ site.", "{{site.", "| relative_url", "8<--", "<<< ", "@include:", "-code-block", "<Snippet", "<Code", "CodeBlock") ||
-		f.options.Flavor == MdBook && containsAny(f.text, "admonish") ||
+	return containsAny(f.text, "{{#", "{{ #", "{{<", "{%", "{!", "{{ site.", "{{site.", "| relative_url", "8<--", "<<<", "@include:", "-code-block", "<Snippet", "<Code", "CodeBlock") ||
+		f.mayHaveLooseComment() || f.options.Flavor == MdBook && containsAny(f.text, "admonish") ||
 		containsAny(f.text, "import ") && (f.mdx || containsAny(f.text, ".md'", `.md";`, ".mdx"))
 }
 
@@ -56,10 +58,11 @@ func containsAny(text []byte, marks ...string) bool {
 	return slices.ContainsFunc(marks, func(mark string) bool { return bytes.Contains(text, []byte(mark)) })
 }
 
-var directiveStart = regexp.MustCompile(`\\?\{\{#|\{[{%!]|-+8<-+|<<< |<!--|<[A-Z]|(?m:^import )`)
+var directiveStart = regexp.MustCompile(`\\?\{\{ ?#|\{(?:[{%!]|\s*/\*)|-+8<-+|<<<|<!--|<[A-Z]|(?m:^import )`)
 
 func (f *file) expand() {
 	if !f.in.Generated && f.mayHaveDirective() {
+		f.comments = commentFinder{}
 		for r := range runs(f.text) {
 			if opener, closer, ok := f.markdownFence(r.info); ok {
 				if r.kind == onFenceLine {
@@ -203,20 +206,29 @@ func (f *file) refuse(msg string) {
 
 // marginAt returns what each line put in at an offset must start with to stay in its list or quote.
 func (f *file) marginAt(offset int) string {
-	before := f.text[max(0, offset-1000):offset]
-	return f.margin + strings.Map(func(r rune) rune {
+	return f.margin + marginUnder(lineMargin.Find(f.lineBefore(offset)))
+}
+
+// marginUnder returns what the lines below start with to stay within the lists and quotes that marks open.
+func marginUnder(marks []byte) string {
+	return strings.Map(func(r rune) rune {
 		if r == '>' || r == '\t' {
 			return r
 		}
 		return ' '
-	}, string(lineMargin.Find(before[bytes.LastIndexByte(before, '\n')+1:])))
+	}, string(marks))
 }
 
-var lineMargin = regexp.MustCompile(`^(?:[ \t>]|[-*+] |\d+[.)] )*`)
+var lineMargin = regexp.MustCompile(`^(?:[ \t>]|[-*+:] |\d+[.)] )*`)
+
+// lineBefore returns what stands before an offset on its line.
+func (f *file) lineBefore(offset int) []byte {
+	before := f.text[max(0, offset-1000):offset]
+	return before[bytes.LastIndexByte(before, '\n')+1:]
+}
 
 // startsLine reports whether only a margin stands before an offset.
 func (f *file) startsLine(offset int) bool {
-	before := f.text[max(0, offset-1000):offset]
-	before = before[bytes.LastIndexByte(before, '\n')+1:]
+	before := f.lineBefore(offset)
 	return len(lineMargin.Find(before)) == len(before)
 }

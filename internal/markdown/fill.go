@@ -65,7 +65,7 @@ func (d *Document) HTML(out *bytes.Buffer, fill Fill, code *highlight.Highlighte
 	fillHoles(out, d.html, func(kind holeKind, n int) {
 		switch kind {
 		case holeLink:
-			out.WriteString(escapeHTML(string(util.URLEscape([]byte(cmp.Or(nth(fill.Links, n), d.Links[n].Dest))))))
+			out.Write(util.URLEscape([]byte(cmp.Or(nth(fill.Links, n), d.Links[n].Dest)))) // which escapes for HTML too
 		case holeAttribute:
 			out.WriteString(d.attribute(fill, n))
 		case holeHTMLValue:
@@ -88,9 +88,9 @@ func (d *Document) Twin(fill Fill) Twin {
 	out := *bytes.NewBuffer(make([]byte, 0, len(d.twin)+64*len(d.Links)))
 	starts := make([]int, len(d.Headings))
 	lineStart := func() int { return bytes.LastIndexByte(out.Bytes(), '\n') + 1 }
-	// A block stands alone on its line, so what is before it is the prefix of its list or quote.
+	// A block stands alone on its line, so what is before it is the marks of its list or quote.
 	block := func(text string) {
-		out.WriteString(strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n"+string(out.Bytes()[lineStart():])))
+		out.WriteString(strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n"+marginUnder(out.Bytes()[lineStart():])))
 	}
 	fillHoles(&out, d.withoutEmptyBlocks(fill), func(kind holeKind, n int) {
 		switch kind {

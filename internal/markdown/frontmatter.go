@@ -38,14 +38,21 @@ func (s settings) get(keys ...string) setting {
 func (s setting) String() string { return oneLine(strings.Join(s.values, ", ")) }
 
 var (
-	frontMatterKey = regexp.MustCompile(`^\s*(?:#.*\n\s*)*["']?[\w.-]+["']?\s*(?::(?:\s|$)|=)`)
-	yamlError      = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+	frontMatterKey    = regexp.MustCompile(`^\s*(?:#.*\n\s*)*["']?[\pL\w.-]+["']?\s*(?::(?:\s|$)|=)`)
+	closedFrontMatter = regexp.MustCompile(`^(?:---|\+\+\+)\n[\w-]+ *[:=].*\n(?:.+\n)*?(?:---|\+\+\+)\n`)
+	yamlError         = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 )
 
 // cutFrontMatter returns the mark, the text and the first line of a page's front matter, and the
 // body. With no mark there is none; with no body it is never closed.
 func cutFrontMatter(text []byte) (mark string, front []byte, line int, body []byte) {
 	rest := bytes.TrimLeft(text, " \t\n")
+	if bytes.HasPrefix(rest, []byte("<!--")) && !bytes.HasPrefix(rest, []byte("<!--@")) { // a licence
+		_, rest, _ = bytes.Cut(rest, []byte("-->"))
+		if rest = bytes.TrimLeft(rest, " \t\n"); !closedFrontMatter.Match(rest[:min(len(rest), 4096)]) {
+			return "", nil, 0, text
+		}
+	}
 	line = 1 + bytes.Count(text[:len(text)-len(rest)], []byte("\n"))
 	opener, rest, _ := bytes.Cut(rest, []byte("\n"))
 	if mark = string(bytes.TrimSpace(opener)); mark != "---" && mark != "+++" {
@@ -71,6 +78,11 @@ func cutFrontMatter(text []byte) (mark string, front []byte, line int, body []by
 // frontMatter reads the front matter into the document, and returns the body and its first line.
 func (p *page) frontMatter(text []byte) (body []byte, line int, meta settings) {
 	mark, front, start, body := cutFrontMatter(text)
+	if p.options.Flavor == Hugo && bytes.HasPrefix(text, []byte("{\n")) { // JSON, which is YAML too
+		if end := bytes.Index(text, []byte("\n}\n")); end > 0 {
+			mark, front, start, body = "{", text[:end+2], 0, text[end+3:]
+		}
+	}
 	meta = settings{}
 	at := diag.Pos{File: p.in.File, Line: start}
 	switch {

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/v2/ast"
+	east "github.com/yuin/goldmark/v2/extension/ast"
+	"github.com/yuin/goldmark/v2/text"
 )
 
 // escapedID is "{#id}" as MDX has to write it.
@@ -21,11 +23,15 @@ func (p *page) heading(node *ast.Heading, children func()) {
 	id := usual
 	if given, ok := node.Attribute("id"); ok {
 		id = given.Value(nil)
+		delete(p.givenIDs, id)
 	}
 	id = p.uniqueID(cmp.Or(id, "section"))
 	p.doc.Anchors = append(p.doc.Anchors, id)
 	if p.isTitle(node, text) {
 		p.doc.TitleID = id
+		if p.keepTitleLinks(node, children) {
+			return
+		}
 		p.replace(span{node.Pos(), p.headingEnd(node)}, gap(node.Parent()))
 		if html := strings.TrimSpace(p.forTwinOnly(children)); !strings.Contains(html, "\x00") && text == p.doc.Title {
 			p.doc.TitleHTML = html
@@ -56,6 +62,45 @@ func (p *page) heading(node *ast.Heading, children func()) {
 	p.write(`<a class="anchor" href="#`, escapeHTML(id), `" aria-hidden="true" tabindex="-1"></a></h`, level, ">\n")
 }
 
+// keepTitleLinks starts the body with the title's links, images and footnotes, such as a README's badges,
+// and reports whether it has any.
+func (p *page) keepTitleLinks(node *ast.Heading, children func()) bool {
+	var words []ast.Node
+	found := false
+	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
+		switch n := child.(type) {
+		case *ast.Link, *ast.Image, *east.FootnoteReference:
+			found = true
+		case *ast.RawHTML:
+			found = found || containsAny(n.Value.Bytes(p.src), "href=", "src=") && !containsAny(n.Value.Bytes(p.src), "<!--")
+		default:
+			words = append(words, child)
+		}
+	}
+	if !found {
+		return false
+	}
+	end := blockEnd(node)
+	p.replace(span{node.Pos(), node.FirstChild().Pos()}, gap(node.Parent()))
+	for _, word := range words {
+		s, between := span{word.Pos(), end}, ""
+		if next := word.NextSibling(); next != nil {
+			s.end = next.Pos()
+		}
+		if word.PreviousSibling() != nil && word.NextSibling() != nil {
+			between = " "
+			node.InsertBefore(word, ast.NewText(text.NewSingleLineValueFromString(between, text.IdentityDecoder)))
+		}
+		p.replace(s, between)
+		node.RemoveChild(word)
+	}
+	p.replace(span{end, p.headingEnd(node)}, gap(node.Parent()))
+	p.write("<p>")
+	children()
+	p.write("</p>\n")
+	return true
+}
+
 func (p *page) takeEscapedID(node *ast.Heading) {
 	last, ok := node.LastChild().(*ast.Text)
 	if !ok || last.Value.IsOwned() {
@@ -74,9 +119,11 @@ func (p *page) takeEscapedID(node *ast.Heading) {
 // uniqueID numbers a repeated id as GitHub does.
 func (p *page) uniqueID(base string) string {
 	id := base
-	for p.ids[id] > 0 {
-		id = base + "-" + strconv.Itoa(p.ids[base])
-		p.ids[base]++
+	for n := max(1, p.ids[base]); p.ids[id] > 0 || p.givenIDs[id]; n++ {
+		id = base + "-" + strconv.Itoa(n)
+		if p.ids[base] > 0 {
+			p.ids[base] = n + 1
+		}
 	}
 	p.ids[id] = 1
 	return id

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -40,20 +41,24 @@ const (
 // A part is a named region of a file, a range of its lines, what lies between two texts, or with none the whole.
 type part struct{ region, first, last, after, before string }
 
-// cutPart reads "file:2:10", "file:2", "file::10" and "file:region".
-func cutPart(argument string) (name string, p part) {
-	name, selector, _ := strings.Cut(argument, ":")
-	if strings.HasPrefix(selector, "//") {
-		return argument, part{}
+// cutParts reads "file:2:10", "file:2", "file::10", "file:region" and "file:1:2,5:6".
+func cutParts(argument string) (name string, parts []part) {
+	name, selectors, _ := strings.Cut(argument, ":")
+	if strings.HasPrefix(selectors, "//") {
+		return argument, []part{{}}
 	}
-	first, last, isRange := strings.Cut(selector, ":")
-	if _, err := strconv.Atoi(first); err != nil && !isRange {
-		return name, part{region: first}
+	for selector := range strings.SplitSeq(selectors, ",") {
+		first, last, isRange := strings.Cut(selector, ":")
+		switch _, err := strconv.Atoi(first); {
+		case isRange:
+			parts = append(parts, part{first: first, last: last})
+		case err == nil:
+			parts = append(parts, part{first: first, last: first})
+		default:
+			parts = append(parts, part{region: first})
+		}
 	}
-	if !isRange {
-		last = first
-	}
-	return name, part{first: first, last: last}
+	return name, parts
 }
 
 // include puts a file in place of a directive.
@@ -110,23 +115,46 @@ func (f *file) read(in inclusion) (name string, text []byte, line int, err error
 		return "", nil, 0, err
 	}
 	text, line = withoutNUL(text), 1
+	if markdownFileName.MatchString(name) && !strings.Contains("/"+strings.TrimSuffix(name, "_index.md"), "/_") && f.isDraft(text) {
+		return "", nil, 0, errors.New("it is a draft")
+	}
 	if markdownFileName.MatchString(name) && in.fence == "" && !in.inCode && in.part.first+in.part.last == "" {
 		if _, _, _, body := cutFrontMatter(text); body != nil {
 			text, line = body, 1+bytes.Count(text[:len(text)-len(body)], []byte("\n"))
 		}
 	}
 	text, skipped, err := in.part.of(text)
-	for _, prop := range in.props {
-		for _, use := range []string{"{props." + prop.name + "}", "{" + prop.name + "}"} {
-			if len(text)+bytes.Count(text, []byte(use))*len(prop.raw) <= maxExpanded {
-				text = bytes.ReplaceAll(text, []byte(use), []byte(prop.text()))
-			}
-		}
+	if in.props != nil {
+		text = withProps(text, tag{attrs: in.props})
 	}
 	if in.part.region != "" && in.fence != "" {
 		text = dedent(text)
 	}
 	return name, bytes.TrimSuffix(text, []byte("\n")), line + skipped, err
+}
+
+// isDraft reports whether a page calls itself a draft. Hugo's other ways to keep a page back are how it marks partials.
+func (f *file) isDraft(text []byte) bool {
+	other := &page{Parser: f.Parser, doc: &Document{}}
+	_, _, meta := other.frontMatter(text)
+	return other.isOn(meta.get("draft"))
+}
+
+var propUse = regexp.MustCompile(`\{ *(?:props\.)?([\w-]+) *\}`)
+
+// withProps gives a partial the values of its tag's attributes, outside code.
+func withProps(text []byte, t tag) (filled []byte) {
+	size := len(text)
+	for r := range runs(text) {
+		filled = append(filled, propUse.ReplaceAllFunc(text[r.start:r.end], func(use []byte) []byte {
+			prop, found := t.find(string(propUse.FindSubmatch(use)[1]))
+			if size += len(prop.raw); !found || r.kind != inProse || size > maxExpanded {
+				return use
+			}
+			return []byte(prop.text())
+		})...)
+	}
+	return filled
 }
 
 // candidates returns the files that a name may mean, by where each tool starts from.
@@ -152,31 +180,47 @@ func (f *file) candidates(in inclusion) []string {
 }
 
 // regionMark matches the comments that open and close a region: mdBook's, VitePress's and MkDocs'.
-var regionMark = regexp.MustCompile(`(?:\bANCHOR(_END)?:\s*|#\s?(end)?region\b[ \t]*|8<-+\s*\[(?:start|(end)):\s*)([\w-]*\w)?`)
+var regionMark = regexp.MustCompile(`(?:\bANCHOR(_END)?:\s*|^[^\w"]*#\s?(end)?region\b[ \t]*|8<-+\s*\[(?:start|(end)):\s*)([\w.-]*\w)?`)
 
 // of returns the part's lines without the marks of regions, and how many lines are before it.
 func (p part) of(text []byte) (selected []byte, skipped int, err error) {
 	if p.after+p.before != "" {
 		return p.between(text)
 	}
-	if p == (part{}) && !bytes.Contains(text, []byte("8<-- [")) {
-		return text, 0, nil
+	hasRange := p.first+p.last != ""
+	if p.region != "" || !hasRange && bytes.Contains(text, []byte("8<-- [")) {
+		text, skipped, err = regionOf(text, p.region)
 	}
-	first, _ := strconv.Atoi(p.first)
-	last, _ := strconv.Atoi(p.last)
-	number, inside, depth := 0, p.region == "", 0
+	if err != nil || !hasRange {
+		return text, skipped, err
+	}
+	lines := slices.Collect(bytes.Lines(text))
+	first, firstErr := strconv.Atoi(cmp.Or(p.first, "1"))
+	last, lastErr := strconv.Atoi(cmp.Or(p.last, strconv.Itoa(len(lines))))
+	switch first = max(first, 1); {
+	case first > len(lines):
+		return nil, 0, fmt.Errorf("it has no line %d", first)
+	case firstErr != nil || lastErr != nil || last < first || strings.HasPrefix(p.first, "-"):
+		return nil, 0, fmt.Errorf("%q is not a range of lines", p.first+":"+p.last)
+	}
+	return bytes.Join(lines[first-1:min(last, len(lines))], nil), skipped + first - 1, nil
+}
+
+// regionOf returns a region's lines, or with no name all lines, without the marks.
+func regionOf(text []byte, name string) (selected []byte, skipped int, err error) {
+	number, inside, depth := 0, name == "", 0
 	for line := range bytes.Lines(text) {
 		number++
 		mark := regionMark.FindSubmatch(line)
 		switch isEnd := mark != nil && len(mark[1])+len(mark[2])+len(mark[3]) > 0; {
-		case mark == nil || p.first+p.last != "":
-			if inside && number >= first && (last == 0 || number <= last) {
+		case mark == nil:
+			if inside {
 				selected = append(selected, line...)
 			}
-		case !inside && !isEnd && string(mark[4]) == p.region:
+		case !inside && !isEnd && string(mark[4]) == name:
 			inside, skipped = true, number
-		case !inside || p.region == "":
-		case isEnd && (string(mark[4]) == p.region || len(mark[4]) == 0 && depth == 0):
+		case !inside || name == "":
+		case isEnd && (string(mark[4]) == name || len(mark[4]) == 0 && depth == 0):
 			return selected, skipped, nil
 		case isEnd:
 			depth--
@@ -185,12 +229,9 @@ func (p part) of(text []byte) (selected []byte, skipped int, err error) {
 		}
 	}
 	if !inside {
-		return nil, 0, fmt.Errorf("it has no region %q", p.region)
+		return nil, 0, fmt.Errorf("it has no region %q", name)
 	}
-	if first > number {
-		return nil, 0, fmt.Errorf("it has no line %d", first)
-	}
-	return selected, max(skipped, first-1), nil
+	return selected, skipped, nil
 }
 
 func (p part) between(text []byte) (selected []byte, skipped int, err error) {

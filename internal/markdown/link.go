@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"net/url"
+	"strconv"
 	"strings"
 
 	"github.com/yuin/goldmark/v2/ast"
@@ -98,8 +99,11 @@ func (p *page) unusedDefinitions(parent ast.Node) {
 	}
 }
 
-func (p *page) footnoteReference(node ast.Node, _ bool, usual func()) {
-	p.footnotes[node.(*east.FootnoteReference).Label.Str(p.src)] = true
+func (p *page) footnoteReference(node ast.Node, entering bool, usual func()) {
+	if n := node.(*east.FootnoteReference); entering && !p.footnotes[n.Label.Str(p.src)] {
+		p.footnotes[n.Label.Str(p.src)] = true
+		p.doc.Anchors = append(p.doc.Anchors, "fn:"+strconv.Itoa(n.Index), "fnref:"+strconv.Itoa(n.Index))
+	}
 	usual()
 }
 

@@ -39,6 +39,7 @@ func (f *file) templateTag(i int, isProse bool) {
 		}
 		f.substitute(whole, file)
 	case !f.closes(name):
+	case name == "comment" && !closing && f.dropPair(whole, name):
 	case name == "raw":
 		f.substitute(whole, "")
 	case blockFor(t) == nil:

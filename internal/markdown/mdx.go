@@ -12,22 +12,18 @@ import (
 )
 
 var (
-	importStatement = regexp.MustCompile(`^import\s+(?:(?:type\s+)?([\w$]+)?[\s,]*(?:\{[^{}]*\}|\*\s+as\s+[\w$]+)?\s*from\s*)?["']([^"'\n]+)["']`)
+	importStatement = regexp.MustCompile(`^import\s+(?:(?:type\s+)?([\w$]+)?[\s,]*(?:\{[^{}]*\}|\*\s+as\s+[\w$]+)?\s*from\s*)?["']([^"'\n]+)["'][ \t]*(?:[;/]|with\b|assert\b|(?m:$))`)
 	exportStatement = regexp.MustCompile(`^export\s+(?:(?:const|let|var)\s+[\w${\[]|(?:default|function|async|class)\b|[{*])`)
 	commentedID     = regexp.MustCompile(`^\{/\*\s*#(\S+)\s*\*/\}$`)
 )
 
-// openScript drops MDX's import and export statements, and a comment on lines of its own.
+// openScript drops MDX's import and export statements, and a function on lines of its own.
 func (p *page) openScript(at cursor) ast.Node {
 	rest := p.src[at.start:]
 	switch {
 	case p.in.Generated:
 	case at.text[0] == '{':
-		if end := p.commentEnd(at.start, len(p.src)); end > 0 && bytes.HasPrefix(rest, []byte("{/*")) {
-			if !at.inParagraph() || bytes.Contains(p.src[at.start:end], []byte("\n\n")) {
-				return (&block{}).openForRestOfLine(at, end)
-			}
-		} else if p.mdx && !at.inParagraph() {
+		if p.mdx && !at.inParagraph() {
 			if end := scanBrackets(p.src, at.start); end > 0 && bytes.Contains(p.src[at.start:end], []byte("=>")) {
 				p.problems.Add(diag.New(diag.Flaw, p.pos(at.start), "this JavaScript is not run, and is left out"))
 				return (&block{}).openForRestOfLine(at, end)
@@ -41,18 +37,6 @@ func (p *page) openScript(at cursor) ast.Node {
 	return nil
 }
 
-// commentEnd is that of the package, within src[:limit]; it looks only once for an end that is not there.
-func (p *page) commentEnd(start, limit int) int {
-	if limit <= p.noCommentEnd {
-		return 0
-	}
-	end := commentEnd(p.src[:limit], start)
-	if end < 0 {
-		p.noCommentEnd = limit
-	}
-	return end
-}
-
 // statementEnd returns the end of the line on which a statement's brackets and strings are all closed.
 func (p *page) statementEnd(i int) int {
 	for last := byte(0); i < len(p.src)-1; i++ {
@@ -62,7 +46,7 @@ func (p *page) statementEnd(i int) int {
 		case '"', '\'', '`':
 			i = max(i, scanString(p.src, i)-1)
 		case '\n':
-			goesOn := bytes.IndexByte([]byte("=>,+?:&|"), last) >= 0 || util.IsSpace(p.src[i+1])
+			goesOn := bytes.IndexByte([]byte("=>,+?:&|"), last) >= 0 || util.IsSpace(p.src[i+1]) || containsAny(p.src[i+1:min(len(p.src), i+3)], "//", "/*")
 			if !goesOn || p.src[i+1] == '\n' {
 				return i
 			}

@@ -64,6 +64,7 @@ func newReader(flavor Flavor) parser.Parser {
 			blockSyntax{triggers: "[", open: (*page).openAlert}.at(40),
 			blockSyntax{triggers: "[", open: (*page).openContentsMark}.at(45),
 			blockSyntax{triggers: "<", open: (*page).openComponent}.at(50),
+			blockSyntax{triggers: "<{", open: (*page).openComment}.at(55),
 			blockSyntax{triggers: "ie{", open: (*page).openScript}.at(60),
 			blockSyntax{triggers: `$\`, open: (*page).openMath}.at(70),
 			util.Prioritized[parser.BlockParser](htmlBlocks{parser.NewHTMLBlockParser()}, 890),
@@ -136,15 +137,16 @@ type page struct {
 	overLimit bool              // whether the includes passed a limit
 
 	// Found while parsing.
-	closers      map[string]bool // the names of the closing tags outside code
-	html         htmlState
-	markEnd      snippet        // what closes the open ==mark==
-	words        map[string]int // how often each is in the page, once an abbreviation asks
-	endedOn      int            // the end of the line on which a block was last found to have ended
-	noCommentEnd int            // up to where no comment ends
-	tooDeep      int            // where nesting passed the limit, plus one
-	filledCells  int            // of the tables so far, at least
-	cuts         []edit         // of the line starts within dialect blocks
+	closers     map[string]bool // the names of the closing tags outside code
+	html        htmlState
+	markEnd     snippet        // what closes the open ==mark==
+	words       map[string]int // how often each is in the page, once an abbreviation asks
+	endedOn     int            // the end of the line on which a block was last found to have ended
+	comments    commentFinder
+	givenIDs    map[string]bool // that a heading asks for and has not yet taken
+	tooDeep     int             // where nesting passed the limit, plus one
+	filledCells int             // of the tables so far, at least
+	cuts        []edit          // of the line starts within dialect blocks
 
 	// Found while rendering.
 	ids         map[string]int
@@ -161,7 +163,7 @@ func (p *page) Error() error { return nil }
 
 // Parse reads one page. It returns a document even where it reports problems.
 func (ps *Parser) Parse(in Input) (*Document, diag.List) {
-	p := &page{Parser: ps, in: in, doc: &Document{}, ids: map[string]int{}, definitions: map[int]int{}, footnotes: map[string]bool{}}
+	p := &page{Parser: ps, in: in, doc: &Document{}, ids: map[string]int{}, givenIDs: map[string]bool{}, definitions: map[int]int{}, footnotes: map[string]bool{}}
 	p.mdx = !in.Generated && (strings.EqualFold(path.Ext(in.File), ".mdx") || ps.options.Flavor == Docusaurus || ps.options.Flavor == Mintlify)
 	body, line, meta := p.frontMatter(withoutNUL(in.Text))
 	if p.doc.Meta.Draft {

@@ -16,11 +16,13 @@ import (
 // A rawText is the HTML of one node, joined from its lines, on its way into both forms.
 type rawText struct {
 	*page
-	text    []byte
-	lines   []span // where each line is in the source
-	offsets []int  // where each line is in text
-	copied  int    // how much of text is written
-	inBlock bool
+	text     []byte
+	lines    []span // where each line is in the source
+	offsets  []int  // where each line is in text
+	copied   int    // how much of text is written
+	inBlock  bool
+	inCode   bool
+	comments commentFinder
 }
 
 func (p *page) newRawText(lines []span, inBlock bool) *rawText {
@@ -113,11 +115,14 @@ func (r *rawText) run() {
 
 // markup handles what starts at text[i], and returns where it ends, or 0 if it is only text.
 func (r *rawText) markup(i int) int {
-	if end := commentEnd(r.text, i); end != 0 {
-		if end < 0 {
+	if r.opensComment(r.text, i) && (r.text[i] == '<' || r.mdx || !r.inCode) {
+		end := r.comments.end(r.text, i)
+		if end == 0 && r.text[i] == '<' {
 			end = len(r.text) - 1
 		}
-		r.drop(span{i, end}, "")
+		if end > 0 {
+			r.drop(span{i, end}, "")
+		}
 		return end
 	}
 	if r.text[i] == '{' {
@@ -157,28 +162,14 @@ func (r *rawText) markup(i int) int {
 	return t.end
 }
 
-// commentEnd returns the end of the HTML or MDX comment at text[i]: 0 if there is none, -1 if it has no end.
-func commentEnd(text []byte, i int) int {
-	var closer string
-	switch {
-	case bytes.HasPrefix(text[i:], []byte("<!--")):
-		closer = "-->"
-	case bytes.HasPrefix(text[i:], []byte("{/*")):
-		closer = "*/}"
-	default:
-		return 0
-	}
-	if n := bytes.Index(text[i+2:], []byte(closer)); n >= 0 {
-		return i + 2 + n + len(closer)
-	}
-	return -1
-}
-
 // element finds the links and anchors in a tag, and makes its JSX plain HTML.
 func (r *rawText) element(t tag) (end int) {
 	name := strings.ToLower(t.name)
 	if r.inBlock && !slices.Contains([]string{"a", "span", "code", "b", "i", "em", "strong", "wbr"}, name) {
 		r.plain = append(r.plain, ' ')
+	}
+	if name == "pre" || name == "code" {
+		r.inCode = !t.closing
 	}
 	if (name == "script" || name == "style") && r.inBlock && !t.closing && !t.selfClosed {
 		return r.script(t, name)

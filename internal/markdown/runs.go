@@ -30,7 +30,7 @@ func runs(text []byte) iter.Seq[run] {
 		for line := range bytes.Lines(text) {
 			content := bytes.TrimLeft(line, " \t>")
 			if marker == nil {
-				content = bytes.TrimLeft(content, " \t>-*+.)0123456789")
+				content = bytes.TrimLeft(content, " \t>-*+:.)0123456789")
 			}
 			ticks := content[:scanWhile(content, 0, func(c byte) bool { return c == content[0] && (c == '`' || c == '~') })]
 			rest := bytes.TrimSpace(content[len(ticks):])

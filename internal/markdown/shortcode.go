@@ -51,13 +51,15 @@ func (f *file) shortcode(i int, isProse bool) {
 		f.substitute(whole, address)
 	case closing:
 		f.substitute(whole, "</"+t.name+">")
+	case name == "comment" && f.dropPair(whole, name):
 	case name == "highlight" && f.codeShortcode(whole, name, t.get("_0"), "", ""):
 	case name == "mermaid" && f.codeShortcode(whole, name, name, "", ""):
 	case name == "tab" && lang != "" && !t.is("text") && f.codeShortcode(whole, name, lang, "<"+t.name+attributes+">\n", "\n</"+t.name+">"):
 	case name == "include" && markdownFileName.MatchString(t.get("file", "_0")):
 		f.include(whole, inclusion{name: t.get("file", "_0"), from: fromFileThenRoot})
 	case name == "figure":
-		f.substitute(whole, `<Frame caption="`+html.EscapeString(t.get("caption", "title"))+`"><Image`+attributes+" /></Frame>")
+		caption := strings.Trim(t.get("title")+": "+t.get("caption"), ": ")
+		f.substitute(whole, `<Frame caption="`+html.EscapeString(caption)+`"><Image`+attributes+" /></Frame>")
 	case len(m[4]) == 0 && f.closes(name):
 		f.substitute(whole, "<"+t.name+attributes+">")
 	default:
@@ -79,29 +81,47 @@ func arguments(name, text string) (t tag, attributes string) {
 
 // codeShortcode rewrites a pair that holds code, and reports whether it found the pair's end.
 func (f *file) codeShortcode(opener span, name, lang, before, after string) bool {
-	for at := opener.end; f.closes(name); {
+	closer, found := f.closerOf(opener, name)
+	if !found {
+		return false
+	}
+	code, margin := string(f.text[opener.end:closer.start]), marginUnder(lineMargin.Find(f.lineBefore(opener.start)))
+	if quotes := strings.TrimRight(margin, " \t"); quotes != "" {
+		code = strings.ReplaceAll(code, "\n"+quotes, "\n")
+	}
+	if whole := (span{opener.start, closer.end}); f.startsLine(opener.start) || strings.Contains(code, "\n") {
+		f.substituteLines(whole, before+fenced(lang, code)+after)
+	} else {
+		f.substitute(whole, mdtext.Code(code))
+	}
+	return true
+}
+
+// dropPair takes out a pair with what it holds, and reports whether it found the pair's end.
+func (f *file) dropPair(opener span, name string) bool {
+	closer, found := f.closerOf(opener, name)
+	if found {
+		f.substitute(span{opener.start, closer.end}, "")
+	}
+	return found
+}
+
+func (f *file) closerOf(opener span, name string) (closer span, found bool) {
+	for at := opener.end; f.closes(name); at = closer.end {
 		match := pairCloser.FindSubmatchIndex(f.text[at:])
 		if match == nil {
 			f.paired[name] = false
 			break
 		}
-		end, closed := at+match[0], closedName(f.text[at:], match)
-		if at += match[1]; closed != name {
-			continue
+		if closer = (span{at + match[0], at + match[1]}); closedName(f.text[at:], match) == name {
+			return closer, true
 		}
-		code := string(f.text[opener.end:end])
-		if whole := (span{opener.start, at}); f.startsLine(opener.start) || strings.Contains(code, "\n") {
-			f.substituteLines(whole, before+fenced(lang, code)+after)
-		} else {
-			f.substitute(whole, mdtext.Code(code))
-		}
-		return true
 	}
-	return false
+	return span{}, false
 }
 
 // pairCloser matches Hugo's {{< /name >}} and Liquid's {% endname %}.
-var pairCloser = regexp.MustCompile(`\{\{[<%]\s*/\s*([A-Za-z][\w./-]*)\s*[>%]\}\}|\{%-?\s*end([a-z][\w-]*)`)
+var pairCloser = regexp.MustCompile(`\{\{[<%]\s*/\s*([A-Za-z][\w./-]*)\s*[>%]\}\}|\{%-?\s*end([a-z][\w-]*)\s*-?%\}`)
 
 func closedName(text []byte, match []int) string {
 	return string(text[max(match[2], match[4]):max(match[3], match[5])])

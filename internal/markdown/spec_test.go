@@ -15,7 +15,8 @@ import (
 var onPurpose = map[string][]int{
 	"GFM autolinks": {608, 611, 612},
 	"a component":   {163},
-	"a bare tag that is never closed is text, as in List<T>": {150, 201, 494, 613},
+	"a bare tag that is never closed is text, as in List<T>": {150, 201, 491, 494, 613},
+	"the space before a dropped comment":                     {625},
 }
 
 // markup lists what sitegen adds to every example's HTML, or takes from it, on purpose.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/yuin/goldmark/v2/ast"
 	east "github.com/yuin/goldmark/v2/extension/ast"
+	"github.com/yuin/goldmark/v2/util"
 )
 
 // An edit is a range of the source that the twin says otherwise.
@@ -71,41 +72,52 @@ func (p *page) splice() string {
 }
 
 // opensContainer matches a line that a blank line must not, or need not, follow.
-var opensContainer = regexp.MustCompile(`^[ >]*(?:(?:(?:[-*+]|\d+[.)]|\[\^[^\]]+\]:) *)+|\[![A-Z]+\])\n$`)
+var opensContainer = regexp.MustCompile(`^(?:[ \t>]|[-*+] |\d+[.)] )*(?:(?:[-*+]|\d+[.)]|\[\^[^\]]+\]:) *|\[![A-Z]+\])\n$`)
+
+// needsBlankLine matches what cannot interrupt a paragraph, such as the "[!NOTE]" of a callout.
+var needsBlankLine = regexp.MustCompile(`^ *(?:(?:[02-9]|\d\d+)[.)] |\[[^\]]+\]:)|^ {5}`)
 
 // closeGaps makes each run of blank lines that holds a soft one a single line, in the outermost
 // container of the run, and drops the blank lines at both ends.
 func closeGaps(text []byte) string {
-	var out strings.Builder
-	out.Grow(len(text))
+	out := make([]byte, 0, len(text))
 	depth := func(line []byte) int { return bytes.Count(line, []byte(">")) }
 	var run [][]byte
-	var previous []byte
-	merge := false
+	previous, merge := 0, false // where the last line starts in out
 	for line := range bytes.Lines(text) {
 		marked := bytes.IndexByte(line, 0) >= 0 && bytes.Contains(line, []byte(soft))
 		if marked {
 			line = bytes.ReplaceAll(line, []byte(soft), nil)
 		}
-		if scanWhile(line, 0, func(c byte) bool { return c == ' ' || c == '\n' || c == '>' || c == '\t' }) == len(line) {
+		margin := scanWhile(line, 0, func(c byte) bool { return c == ' ' || c == '\n' || c == '>' || c == '\t' })
+		if margin == len(line) {
 			run, merge = append(run, line), merge || marked
 			continue
 		}
-		switch {
-		case previous == nil:
-		case merge:
-			outermost := slices.MinFunc(run, func(a, b []byte) int { return depth(a) - depth(b) })
-			if !opensContainer.Match(previous) || depth(outermost) < depth(previous) {
-				out.Write(bytes.TrimRight(outermost, " \t\n"))
-				out.WriteByte('\n')
+		last, start := out[previous:], len(out)
+		switch opens := merge && opensContainer.Match(last); {
+		case len(out) == 0:
+		case opens && !bytes.ContainsAny(last, "[") && depth(line[:margin]) >= depth(last) && columnOf(line[:margin]) >= columnOf(last)-1:
+			// An item that starts with an empty line could be read as a heading's underline.
+			within := 0
+			for columnOf(line[:within]) < columnOf(last)-1 {
+				within++
 			}
+			out, line, start = out[:len(out)-1], line[within:], previous
+		case merge && len(run) > 0:
+			outermost := slices.MinFunc(run, func(a, b []byte) int { return depth(a) - depth(b) })
+			if !opens || depth(outermost) < depth(last) || needsBlankLine.Match(line[min(len(line), bytes.LastIndexByte(last, '>')+1):]) {
+				out = append(append(out, bytes.TrimRight(outermost, " \t\n")...), '\n')
+			}
+			start = len(out)
 		default:
 			for _, blank := range run {
-				out.Write(blank)
+				out = append(out, blank...)
 			}
+			start = len(out)
 		}
-		out.Write(line)
-		run, previous, merge = run[:0], line, false
+		out = append(out, line...)
+		run, previous, merge = run[:0], start, marked && opensContainer.Match(out[start:])
 	}
-	return out.String()
+	return util.BytesToReadOnlyString(out)
 }

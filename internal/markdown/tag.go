@@ -18,6 +18,7 @@ type tag struct {
 	name                string
 	attrs               []attr
 	closing, selfClosed bool
+	inQuote             bool // it has several lines, with a quote's marks between them
 }
 
 // An attr is one attribute. Its span takes in the space before it.
@@ -42,6 +43,13 @@ func scanTag(text []byte, start int) (t tag, ok bool) {
 	t.name, i = string(text[i:nameEnd]), nameEnd
 	for {
 		next := scanWhile(text, i, util.IsSpace)
+		if next < len(text) && text[next] == '>' && bytes.IndexByte(text[i:next], '\n') >= 0 {
+			for range quoteDepth(text[:start]) {
+				if next < len(text) && text[next] == '>' {
+					next, t.inQuote = scanWhile(text, next+1, util.IsSpace), true
+				}
+			}
+		}
 		if t.selfClosed = bytes.HasPrefix(text[next:], []byte("/>")); t.selfClosed {
 			next++
 		}
@@ -59,6 +67,12 @@ func scanTag(text []byte, start int) (t tag, ok bool) {
 		a.start = i
 		t.attrs, i = append(t.attrs, a), a.end
 	}
+}
+
+// quoteDepth counts the quotes that the last line of text is within.
+func quoteDepth(text []byte) int {
+	text = text[max(0, len(text)-1000):]
+	return bytes.Count(lineMargin.Find(text[bytes.LastIndexByte(text, '\n')+1:]), []byte("> "))
 }
 
 func scanAttr(text []byte, i int) (a attr, ok bool) {

@@ -63,6 +63,12 @@ func (a *assembler) addLocales() {
 		main, locales = locales[first], slices.Delete(slices.Clone(locales), first, first+1)
 	}
 	main.Lang = cfg.Lang
+	hasHome := func(folder string) bool {
+		return slices.ContainsFunc(a.Sources, func(s Source) bool { return oldName(s.Name) == folder })
+	}
+	if first < 0 && len(locales) > 0 && hasHome(cfg.Lang) && !hasHome("") {
+		main.Folder = cfg.Lang
+	}
 	for i, l := range append([]foreign.Locale{main}, locales...) {
 		lang := strings.ReplaceAll(cmp.Or(l.Lang, l.Folder), "_", "-")
 		tag, err := language.Raw.Parse(lang)

@@ -22,6 +22,12 @@ type resolver struct {
 
 // find tries each reading of a link's path in turn: as a page, as a file, as an old address, and in the repository.
 func (r *resolver) find(from *Page, link markdown.Link, name string) destination {
+	// An imported partial is a module of its own, so its links start from its own folder.
+	if r.Layout.Flavor == markdown.Docusaurus && link.File != from.File && name[0] == '.' && path.Ext(name) != "" {
+		if to := r.inFile(r.repo.clean(path.Join(path.Dir(normal(link.File)), name)), link.Embedded); to.found() {
+			return to
+		}
+	}
 	var buffer [4]string
 	names := r.readings(buffer[:0], from, link, name)
 	for _, name := range names {
@@ -37,10 +43,7 @@ func (r *resolver) find(from *Page, link markdown.Link, name string) destination
 	}
 	files := r.fileReadings(from, link, name)
 	for _, file := range files {
-		if page := r.pageInFile(file); page != nil {
-			return destination{page: page}
-		}
-		if to := r.file(file, link.Embedded); to.found() {
+		if to := r.inFile(file, link.Embedded); to.found() {
 			return to
 		}
 	}
@@ -60,6 +63,14 @@ func (r *resolver) find(from *Page, link markdown.Link, name string) destination
 		}
 	}
 	return destination{}
+}
+
+// inFile returns the page that is in a file, or else the file.
+func (r *resolver) inFile(file string, embedded bool) destination {
+	if page := r.pageInFile(file); page != nil {
+		return destination{page: page}
+	}
+	return r.file(file, embedded)
 }
 
 // readings appends what a link's path may mean from the top of the site, the likeliest first.
