@@ -128,7 +128,7 @@ func (p *page) closeFence(node *ast.CodeBlock) span {
 
 var (
 	markComment  = regexp.MustCompile(`^\s*(?://|#|--|/\*|\{/\*|<!--)\s*highlight-(next-line|start|end)\s*(?:\*/\}?|-->)?\s*$`)
-	trailingMark = regexp.MustCompile(`\s*(?:(?://|#|--|/\*|<!--)\s*)?\[!code ([\w+-]+)(?::\d+)?\](?:\s*(?:\*/|-->))?`)
+	trailingMark = regexp.MustCompile(`\s*(?:(//|#|--|/\*|<!--)\s*)?\[!code ([\w+-]+)(?::\d+)?\](?: *\[!code [^\]]+\])*(?:\s*(?:\*/|-->))?`)
 )
 
 // readMarkComments turns the comments that mark lines into marks, and hides mdBook's hidden lines.
@@ -158,8 +158,8 @@ func (p *page) readMarkComments(code *codeBlock) {
 		if state == "start" || state == "next-line" {
 			marks[number], state = "mark", strings.TrimSuffix(state, "next-line")
 		}
-		if match := trailingMark.FindStringSubmatch(line); match != nil {
-			marks[number] = cmp.Or(map[string]string{"++": "ins", "--": "del"}[match[1]], "mark")
+		if match := trailingMark.FindStringSubmatch(line); match != nil && (match[1] != "" || strings.HasSuffix(strings.TrimRight(line, " */}\n"), "]")) {
+			marks[number] = cmp.Or(map[string]string{"++": "ins", "--": "del"}[match[2]], "mark")
 			line = strings.Replace(line, match[0], "", 1)
 		}
 		shown.WriteString(line)

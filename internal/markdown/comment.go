@@ -2,7 +2,6 @@ package markdown
 
 import (
 	"bytes"
-	"regexp"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/util"
@@ -12,8 +11,6 @@ import (
 
 // No form shows a comment. One that starts a line is skipped as a block, and one within a line as
 // inline text. One that block syntax would cut in two is taken out before the page is parsed.
-
-var mdxCommentCloser = regexp.MustCompile(`\*/\s*\}`)
 
 // opensComment reports whether an HTML or MDX comment starts at text[i]. Outside MDX, braces
 // around a comment are often code, as in "f(){/* empty */}".
@@ -28,20 +25,34 @@ func (p *page) opensComment(text []byte, i int) bool {
 }
 
 // A commentFinder finds the ends of one text's comments, and looks only once for an end that is not there.
-type commentFinder struct{ noHTMLEnd, noMDXEnd int }
+type commentFinder struct {
+	noHTMLEnd, noMDXEnd int
+	html                span // the last that was found
+	script              span // from a brace to the end of a comment that is followed by code
+}
 
 // end returns the end of the comment that opens at text[i], or 0.
 func (c *commentFinder) end(text []byte, i int) int {
+	if text[i] == '<' && i >= c.html.start && i+len("<!-->") <= c.html.end && c.html.end <= len(text) {
+		return c.html.end
+	}
 	if text[i] == '<' && len(text) > c.noHTMLEnd {
 		if n := bytes.Index(text[i+2:], []byte("-->")); n >= 0 {
-			return i + 2 + n + len("-->")
+			c.html = span{i, i + 2 + n + len("-->")}
+			return c.html.end
 		}
 		c.noHTMLEnd = len(text)
-	} else if text[i] == '{' && len(text) > c.noMDXEnd {
-		if match := mdxCommentCloser.FindIndex(text[i+2:]); match != nil {
-			return i + 2 + match[1]
+	} else if text[i] == '{' && len(text) > c.noMDXEnd && (i < c.script.start || i >= c.script.end) {
+		n := bytes.Index(text[i+2:], []byte("*/"))
+		if n < 0 {
+			c.noMDXEnd = len(text)
+			return 0
 		}
-		c.noMDXEnd = len(text)
+		end := scanWhile(text, i+2+n+len("*/"), util.IsSpace)
+		if end < len(text) && text[end] == '}' {
+			return end + 1
+		}
+		c.script = span{i, end}
 	}
 	return 0
 }
@@ -88,16 +99,15 @@ func (f *file) mayHaveLooseComment() bool {
 
 // isLoose reports whether a comment would be cut by the end of a paragraph or of a cell, or is on a line of marks.
 func (f *file) isLoose(comment span) bool {
-	text, before := f.text[comment.start:comment.end], f.lineBefore(comment.start)
-	spansLines := bytes.IndexByte(text, '\n') >= 0
+	text, before := f.text[comment.start:comment.end], lineBefore(f.text, comment.start)
 	if text[0] == '{' {
-		return f.mdx && spansLines
+		return f.mdx && bytes.IndexByte(text, '\n') >= 0
 	}
 	// A lone "<!--" in a sentence is text, which a later comment or an arrow in code does not close.
 	if f.startsLine(comment.start) || bytes.HasSuffix(before, []byte(`\`)) || bytes.Contains(text[1:], []byte("<!--")) || bytes.Count(text, []byte("`"))%2 == 1 {
 		return false
 	}
-	return spansLines || bytes.ContainsAny(before[len(lineMargin.Find(before)):][:1], "|:=")
+	return (bytes.IndexByte(text, '\n') >= 0 || bytes.ContainsAny(before[len(lineMargin.Find(before)):][:1], "|:=")) && !isWithin(f.text, comment.start, "script")
 }
 
 // skipComment keeps what is in the comment at text[i] from being expanded, and takes out a loose one.
@@ -109,7 +119,7 @@ func (f *file) skipComment(i int) {
 		f.substitute(span{i, end}, "{/**/}")
 	case f.isLoose(span{i, end}):
 		f.substitute(span{i, end}, "")
-	case f.startsLine(i) || bytes.IndexByte(f.text[i:end], '\n') < 0:
+	case f.startsLine(i) || end-i < maxTag && bytes.IndexByte(f.text[i:end], '\n') < 0:
 		f.commentUntil = end
 	}
 }

@@ -89,6 +89,8 @@ func (p *page) block(b *block, children func()) {
 		head = b.callout.mark() + gap(b)
 	case tab:
 		p.write(` data-label="`, escapeHTML(p.titleText(b)), `"`)
+	case step:
+		numberStep(b)
 	case treeEntry:
 		head += "- "
 	case details:
@@ -153,7 +155,7 @@ func (p *page) plainTitle(b *block) string {
 	case b.construct == field:
 		html, twin = "<code>"+html+"</code>", mdtext.Code(b.label)
 	case b.construct == step:
-		twin = strconv.Itoa(stepNumber(b)) + ". " + twin
+		twin = strconv.Itoa(b.number) + ". " + twin
 	}
 	if b.href != "" {
 		link := hole(holeLink, p.addLink(b.opener.start, b.href, mdtext.Destination(b.href), false))
@@ -184,8 +186,8 @@ func (p *page) leadText(b *block) string {
 	return mdtext.Escape(b.lead) + gap(b)
 }
 
-// stepNumber counts from the step before, which has been written and so has its own.
-func stepNumber(b *block) int {
+// numberStep counts from the step before, which has been written and so has its own.
+func numberStep(b *block) {
 	b.number = 1
 	for before := b.PreviousSibling(); before != nil; before = before.PreviousSibling() {
 		if other, ok := before.(*block); ok && other.construct == step {
@@ -193,7 +195,6 @@ func stepNumber(b *block) int {
 			break
 		}
 	}
-	return b.number
 }
 
 // within reports whether the nearest construct around a node is c.

@@ -206,7 +206,7 @@ func (f *file) refuse(msg string) {
 
 // marginAt returns what each line put in at an offset must start with to stay in its list or quote.
 func (f *file) marginAt(offset int) string {
-	return f.margin + marginUnder(lineMargin.Find(f.lineBefore(offset)))
+	return f.margin + marginUnder(lineMargin.Find(lineBefore(f.text, offset)))
 }
 
 // marginUnder returns what the lines below start with to stay within the lists and quotes that marks open.
@@ -222,13 +222,13 @@ func marginUnder(marks []byte) string {
 var lineMargin = regexp.MustCompile(`^(?:[ \t>]|[-*+:] |\d+[.)] )*`)
 
 // lineBefore returns what stands before an offset on its line.
-func (f *file) lineBefore(offset int) []byte {
-	before := f.text[max(0, offset-1000):offset]
+func lineBefore(text []byte, offset int) []byte {
+	before := text[max(0, offset-1000):offset]
 	return before[bytes.LastIndexByte(before, '\n')+1:]
 }
 
 // startsLine reports whether only a margin stands before an offset.
 func (f *file) startsLine(offset int) bool {
-	before := f.lineBefore(offset)
+	before := lineBefore(f.text, offset)
 	return len(lineMargin.Find(before)) == len(before)
 }

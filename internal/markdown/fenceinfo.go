@@ -23,7 +23,7 @@ type markedLines struct{ class, lines string }
 
 var (
 	infoLanguage = regexp.MustCompile(`^(?:\{\s*\.)?([^\s{}\[,:="']*)(=?)`)
-	infoWord     = regexp.MustCompile(`([\w@-]+)=(?:"([^"]*)"|'([^']*)'|\{([^}]*)\}+|(\S*))|\{([\d\s,-]+)\}|\[([^\]]*)\]|("[^"]*"|'[^']*'|/[^/]*/|[^\s{}]+)`)
+	infoWord     = regexp.MustCompile(`([\w@-]+)=(?:"([^"]*)"|'([^']*)'|\{([^}]*)\}+|(\S*))|\{([\d\s,-]+)\}|\[((?:\[[^\]]*\]|[^\]])*)\]|("[^"]*"|'[^']*'|/[^/]*/|[^\s{}]+)`)
 	lineRange    = regexp.MustCompile(`(\d+)(?:-(\d+))?`)
 )
 

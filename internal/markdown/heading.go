@@ -140,7 +140,8 @@ func (p *page) isTitle(node *ast.Heading, text string) bool {
 	if leads && (node.Level == 1 || p.options.Flavor == GitHub || !hasPeer(node)) {
 		p.doc.Title = cmp.Or(p.doc.Title, text)
 	}
-	if leads && strings.EqualFold(strings.ReplaceAll(p.doc.Title, "`", ""), strings.ReplaceAll(text, "`", "")) {
+	typed := p.text(span{node.Source()[0].Start, blockEnd(node)})
+	if leads && (p.doc.Title == typed || strings.EqualFold(strings.ReplaceAll(p.doc.Title, "`", ""), strings.ReplaceAll(text, "`", ""))) {
 		return true
 	}
 	if node.Level == 1 && p.doc.Meta.Lines["title"] > 0 {

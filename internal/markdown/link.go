@@ -1,7 +1,9 @@
 package markdown
 
 import (
+	"bytes"
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -97,6 +99,28 @@ func (p *page) unusedDefinitions(parent ast.Node) {
 			p.unusedDefinitions(n)
 		}
 	}
+}
+
+var footnoteLabel = regexp.MustCompile(`\[\^([^\s\[\]]+)\](:?)`)
+
+// matchFootnote respells a reference as its footnote is labelled. GitHub ignores the case, and goldmark does not.
+func (p *page) matchFootnote(_ ast.Node, line []byte, _ int) (ast.Node, int) {
+	if !bytes.HasPrefix(line, []byte("[^")) {
+		return nil, 0
+	}
+	if p.noteLabels == nil {
+		p.noteLabels = map[string][]byte{}
+		for _, match := range footnoteLabel.FindAllSubmatch(p.src, -1) {
+			if len(match[2]) > 0 {
+				p.noteLabels[strings.ToLower(string(match[1]))] = match[1]
+			}
+		}
+	}
+	label, _, _ := bytes.Cut(line[2:min(len(line), 100)], []byte("]"))
+	if defined := p.noteLabels[strings.ToLower(string(label))]; len(defined) == len(label) {
+		copy(label, defined)
+	}
+	return nil, 0
 }
 
 func (p *page) footnoteReference(node ast.Node, entering bool, usual func()) {

@@ -66,19 +66,15 @@ func (p *page) parseExpression(parent ast.Node, line []byte, start int) (ast.Nod
 		}
 		return newSnippet(snippet{span: span{start, end}})
 	}
-	if !p.mdx || len(line) < 4 || bytes.IndexByte([]byte("\"'`"), line[1]) < 0 {
+	value, size := stringExpression(line)
+	if !p.mdx || size == 0 {
 		return nil, 0
 	}
-	end := scanString(line[:min(len(line), 1000)], 1)
-	if end == 0 || !bytes.HasPrefix(line[end:], []byte("}")) {
-		return nil, 0
-	}
-	value, _ := literal(string(line[1:end]))
 	twin := mdtext.Escape(value)
 	if twin == "" {
 		twin = " "
 	}
-	return newSnippet(snippet{span: span{start, start + end + 1}, html: escapeHTML(value), twin: twin, plain: value})
+	return newSnippet(snippet{span: span{start, start + size}, html: escapeHTML(value), twin: twin, plain: value})
 }
 
 // openMDXIndent reads indented lines as Markdown, since MDX has no indented code.

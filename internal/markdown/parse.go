@@ -77,6 +77,7 @@ func newReader(flavor Flavor) parser.Parser {
 			inlineSyntax{'{', (*page).parseField}.at(15),
 			inlineSyntax{'{', (*page).parseExpression}.at(20),
 			inlineSyntax{'{', (*page).parseAttributes}.at(30),
+			inlineSyntax{'[', (*page).matchFootnote}.at(35),
 			inlineSyntax{':', (*page).parseEmoji}.at(40),
 			inlineSyntax{'+', (*page).parseKeys}.at(50),
 			inlineSyntax{'$', (*page).parseMath}.at(60),
@@ -139,9 +140,10 @@ type page struct {
 	// Found while parsing.
 	closers     map[string]bool // the names of the closing tags outside code
 	html        htmlState
-	markEnd     snippet        // what closes the open ==mark==
-	words       map[string]int // how often each is in the page, once an abbreviation asks
-	endedOn     int            // the end of the line on which a block was last found to have ended
+	markEnd     snippet           // what closes the open ==mark==
+	words       map[string]int    // how often each is in the page, once an abbreviation asks
+	noteLabels  map[string][]byte // of the footnotes, by their lower case, once one is referred to
+	endedOn     int               // the end of the line on which a block was last found to have ended
 	comments    commentFinder
 	givenIDs    map[string]bool // that a heading asks for and has not yet taken
 	tooDeep     int             // where nesting passed the limit, plus one
@@ -154,6 +156,7 @@ type page struct {
 	firstWords  string          // the description, if no paragraph gives a better one
 	definitions map[int]int     // a link's number by the offset of its destination
 	footnotes   map[string]bool // the labels that are referred to
+	dropped     span            // the last that dropInline was given
 	openTags    []openTag
 }
 

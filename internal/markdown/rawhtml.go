@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/v2/ast"
-	"github.com/yuin/goldmark/v2/util"
 	"golang.org/x/net/html/atom"
 )
 
@@ -126,6 +125,11 @@ func (r *rawText) markup(i int) int {
 		return end
 	}
 	if r.text[i] == '{' {
+		if value, size := stringExpression(r.text[i:]); r.mdx && size > 0 {
+			r.change(span{i, i + size}, escapeHTML(value), strings.ReplaceAll(escapeHTML(value), "\n", "&#10;"))
+			r.addText(value)
+			return i + size
+		}
 		n, size := r.value(r.text[i:], r.offset(i))
 		if size > 0 {
 			r.change(span{i, i + size}, hole(holeHTMLValue, n), hole(holeHTMLValue, n))
@@ -200,6 +204,11 @@ func (r *rawText) script(t tag, name string) (end int) {
 		link := hole(holeAttribute, r.addLink(r.offset(t.start), a.text(), a.raw, true))
 		html = html[:a.value.start-t.start] + link + html[a.value.end-t.start:]
 	}
+	if inner := bytes.TrimSpace(r.text[t.end:whole.end]); r.mdx && bytes.HasPrefix(inner, []byte("{")) {
+		if value, size := stringExpression(inner); size > 0 {
+			html = strings.Replace(html, string(inner[:size]), value, 1)
+		}
+	}
 	r.drop(whole, html)
 	return whole.end
 }
@@ -258,24 +267,4 @@ func styleOf(object string) string {
 		rules = append(rules, name+": "+value)
 	}
 	return strings.Join(rules, "; ")
-}
-
-// dropInline leaves a part of a line out of the twin. If it is the whole line, the line goes,
-// since a blank one would split its paragraph.
-func (p *page) dropInline(s span) {
-	before := s.start
-	for before > 0 && (p.src[before-1] == ' ' || p.src[before-1] == '\t') {
-		before--
-	}
-	if after := scanWhile(p.src, s.end, func(c byte) bool { return c != '\n' && util.IsSpace(c) }); after > s.end || p.src[after] == '\n' {
-		switch startsLine := before == 0 || p.src[before-1] == '\n'; {
-		case startsLine && before > 1 && p.src[after] == '\n' && p.src[before-2] != '\n':
-			s = span{before - 1, after}
-		case p.src[after] == '\n' && !startsLine:
-			s = span{before, after}
-		case before < s.start || startsLine:
-			s.end = after
-		}
-	}
-	p.replace(s, soft)
 }

@@ -25,7 +25,7 @@ type run struct {
 // runs splits text into prose and code. A fence counts at any indent and within any quote or list.
 func runs(text []byte) iter.Seq[run] {
 	return func(yield func(run) bool) {
-		var marker, info []byte
+		var marker, margin, info []byte
 		start, at := 0, 0
 		for line := range bytes.Lines(text) {
 			content := bytes.TrimLeft(line, " \t>")
@@ -37,12 +37,12 @@ func runs(text []byte) iter.Seq[run] {
 			switch {
 			case len(ticks) < 3:
 			case marker == nil && bytes.IndexByte(rest, '`') < 0:
-				marker, info = ticks, rest
+				marker, margin, info = ticks, line[:len(line)-len(content)], rest
 				if !proseRuns(text, span{start, at}, yield) || !yield(run{span{at, at + len(line)}, onFenceLine, info}) {
 					return
 				}
 				start = at + len(line)
-			case marker != nil && bytes.HasPrefix(ticks, marker) && len(rest) == 0:
+			case marker != nil && bytes.HasPrefix(ticks, marker) && len(rest) == 0 && !isDeeper(line[:len(line)-len(content)], margin):
 				if !yield(run{span{start, at}, inFence, info}) || !yield(run{span{at, at + len(line)}, onFenceLine, info}) {
 					return
 				}
@@ -58,6 +58,11 @@ func runs(text []byte) iter.Seq[run] {
 	}
 }
 
+// isDeeper reports whether a line is within more than a fence is, and so is a part of the fence's code.
+func isDeeper(margin, ofFence []byte) bool {
+	return columnOf(margin) > columnOf(ofFence)+3 || bytes.Count(margin, []byte(">")) > bytes.Count(ofFence, []byte(">"))
+}
+
 // proseRuns splits the text between fences at its code spans.
 func proseRuns(text []byte, s span, yield func(run) bool) bool {
 	text = text[:s.end]
@@ -70,14 +75,28 @@ func proseRuns(text []byte, s span, yield func(run) bool) bool {
 		open := i + n
 		i = scanWhile(text, open, isTick)
 		paragraph := text[i:min(len(text), i+2000)]
-		n = bytes.Index(paragraph, text[open:i])
+		n = indexOfTicks(paragraph, text[open:i])
 		if n < 0 || bytes.Contains(paragraph[:n], []byte("\n\n")) || open > 0 && (text[open-1] == '\\' || text[open-1] == '{') {
 			continue
 		}
-		i = scanWhile(text, i+n, isTick)
+		i += n + i - open
 		if !yield(run{span: span{s.start, open}}) || !yield(run{span: span{open, i}, kind: inSpan}) {
 			return false
 		}
 		s.start = i
+	}
+}
+
+// indexOfTicks finds a run of just so many backticks, or returns -1.
+func indexOfTicks(text, ticks []byte) int {
+	for i := 0; ; {
+		n := bytes.Index(text[i:], ticks)
+		if n < 0 {
+			return -1
+		}
+		start := i + n
+		if i = len(text) - len(bytes.TrimLeft(text[start:], "`")); i-start == len(ticks) {
+			return start
+		}
 	}
 }

@@ -85,7 +85,7 @@ func (f *file) codeShortcode(opener span, name, lang, before, after string) bool
 	if !found {
 		return false
 	}
-	code, margin := string(f.text[opener.end:closer.start]), marginUnder(lineMargin.Find(f.lineBefore(opener.start)))
+	code, margin := string(f.text[opener.end:closer.start]), marginUnder(lineMargin.Find(lineBefore(f.text, opener.start)))
 	if quotes := strings.TrimRight(margin, " \t"); quotes != "" {
 		code = strings.ReplaceAll(code, "\n"+quotes, "\n")
 	}

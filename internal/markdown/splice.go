@@ -21,6 +21,32 @@ type edit struct {
 func (p *page) replace(s span, text string) { p.edits = append(p.edits, edit{s, text}) }
 func (p *page) insert(at int, text string)  { p.replace(span{at, at}, text) }
 
+// dropInline leaves a part of a line out of the twin, with the spaces that would then change how the rest is read.
+// If it is the whole line, the line goes, since a blank one would split its paragraph.
+func (p *page) dropInline(s span) {
+	if s.start == p.dropped.end {
+		s.start = p.dropped.start
+	}
+	p.dropped = s
+	before, after := len(bytes.TrimRight(p.src[:s.start], " \t")), len(p.src)-len(bytes.TrimLeft(p.src[s.end:], " \t"))
+	switch startsLine, endsLine := before == 0 || p.src[before-1] == '\n', p.src[after] == '\n'; {
+	case startsLine && endsLine && before > 1 && p.src[before-2] != '\n':
+		s = span{before - 1, after}
+	case endsLine && !startsLine && after-s.end < 2: // two spaces are a break
+		s = span{before, after}
+	case endsLine && !startsLine, after == s.end && closesEmphasis.Match(p.src[after:]):
+		s.start = before
+	case before < s.start || startsLine || after > s.end && opensEmphasis.Match(p.src[max(0, before-4):before]):
+		s.end = after
+	}
+	p.replace(s, soft)
+}
+
+var (
+	opensEmphasis  = regexp.MustCompile(`(?:^|[\s(\[])[*_]{1,3}$`)
+	closesEmphasis = regexp.MustCompile(`^[*_]{1,3}[\s.,:;!?)\]]`)
+)
+
 // soft marks a line that, if blank, is one blank line together with the blank lines around it.
 const soft = "\x00-\x00"
 
@@ -75,7 +101,7 @@ func (p *page) splice() string {
 var opensContainer = regexp.MustCompile(`^(?:[ \t>]|[-*+] |\d+[.)] )*(?:(?:[-*+]|\d+[.)]|\[\^[^\]]+\]:) *|\[![A-Z]+\])\n$`)
 
 // needsBlankLine matches what cannot interrupt a paragraph, such as the "[!NOTE]" of a callout.
-var needsBlankLine = regexp.MustCompile(`^ *(?:(?:[02-9]|\d\d+)[.)] |\[[^\]]+\]:)|^ {5}`)
+var needsBlankLine = regexp.MustCompile(`^ *(?:(?:[02-9]|\d\d+)[.)] |\[[^\]]+\]:|-+\n)|^ {5}`)
 
 // closeGaps makes each run of blank lines that holds a soft one a single line, in the outermost
 // container of the run, and drops the blank lines at both ends.

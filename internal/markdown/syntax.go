@@ -118,6 +118,9 @@ func (s inlineSyntax) Parse(parent ast.Node, reader text.Reader, pc parser.Conte
 	}
 	line, segment := reader.PeekLine()
 	node, end := s.parse(p, parent, line, segment.Start)
+	if node != nil && s.trigger != '<' && s.trigger != '{' && isWithin(p.src, segment.Start, "code") {
+		return nil
+	}
 	for node != nil && line != nil && segment.Start < end {
 		reader.Advance(min(end, segment.Stop) - segment.Start)
 		line, segment = reader.PeekLine()

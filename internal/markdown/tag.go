@@ -69,10 +69,16 @@ func scanTag(text []byte, start int) (t tag, ok bool) {
 	}
 }
 
+// isWithin reports whether an element was opened, and not closed, shortly before an offset.
+func isWithin(text []byte, offset int, name string) bool {
+	before := text[max(0, offset-1000):offset]
+	opened := bytes.LastIndex(before, []byte("<"+name))
+	return opened >= 0 && !containsAny(before[opened:], "</"+name, "`", "\n\n")
+}
+
 // quoteDepth counts the quotes that the last line of text is within.
 func quoteDepth(text []byte) int {
-	text = text[max(0, len(text)-1000):]
-	return bytes.Count(lineMargin.Find(text[bytes.LastIndexByte(text, '\n')+1:]), []byte("> "))
+	return bytes.Count(lineMargin.Find(lineBefore(text, len(text))), []byte("> "))
 }
 
 func scanAttr(text []byte, i int) (a attr, ok bool) {
@@ -160,6 +166,19 @@ func literal(script string) (string, bool) {
 		return stringEscapes.Replace(script[1 : len(script)-1]), true
 	}
 	return script, plainLiteral.MatchString(script)
+}
+
+// stringExpression reads the {"text"} that MDX starts with, and returns its value and its length, or 0.
+func stringExpression(text []byte) (value string, size int) {
+	if len(text) < 4 || bytes.IndexByte([]byte("\"'`"), text[1]) < 0 {
+		return "", 0
+	}
+	end := scanString(text[:min(len(text), maxTag)], 1)
+	if end == 0 || !bytes.HasPrefix(text[end:], []byte("}")) {
+		return "", 0
+	}
+	value, _ = literal(string(text[1:end]))
+	return value, end + 1
 }
 
 // text returns the attribute's value, or "" if only running JavaScript would tell it.

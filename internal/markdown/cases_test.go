@@ -1,0 +1,94 @@
+package markdown
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"sitegen/internal/source"
+)
+
+const includedFiles = `
+-- draft.md --
+---
+draft: true
+---
+Unfinished.
+-- lines.txt --
+one
+two
+three
+-- [id].js --
+// #region a.b
+url = "/#region-list"
+next()
+// #endregion a.b
+hidden()
+-- _outer.mdx --
+import Part from './_inner.mdx'
+
+Outer <Part name="Ada" />
+-- _inner.mdx --
+{ props.name } ` + "`{name}`" + `
+`
+
+// Each page is small enough for its whole twin to be written down, and for one telling part of its HTML.
+func TestSmallPages(t *testing.T) {
+	dir := t.TempDir()
+	if err := txtar.Write(txtar.Parse([]byte(includedFiles)), dir); err != nil {
+		t.Fatal(err)
+	}
+	tree, _ := source.Open(dir)
+	const importsPart = "import Part from './_outer.mdx'\n\n"
+	for _, c := range []struct {
+		flavor                    Flavor
+		page, twin, html, problem string
+	}{
+		{page: "[a](/?b=1&c=2)", twin: "[a](/?b=1&c=2)", html: `href="/?b=1&amp;c=2"`},
+		{page: "Box<dyn Error> <table name> <hr noshade>", twin: `Box\<dyn Error> \<table name> <hr noshade>`, html: "Box&lt;dyn Error&gt;"},
+		{page: "# Tool [![ci](ci.svg)](ci)\nText.", twin: "[![ci](ci.svg)](ci)\n\nText.", html: `<p><a href="ci"><img src="ci.svg" alt="ci"></a></p>`},
+		{page: "---\ntitle: The *x*\n---\n# The *x*\nText.", twin: "Text."},
+		{page: "# T\n## A\n## B {#a}", twin: "## A\n<a id=\"a\"></a>\n\n## B", html: `<h2 id="a">B`},
+		{page: "A[^Note]\n\n[^note]: B", twin: "A[^note]\n\n[^note]: B", html: `<li id="fn:1">`},
+		{page: "<code>:smile:</code> `d`{a=1}", twin: "<code>:smile:</code> `d`{a=1}", html: "<code>:smile:</code> <code>d</code>{a=1}"},
+		{page: "**:material-star: A** *B :material-star:*.", twin: "**A** *B*."},
+		{page: "A <!-- b -->  \nC", twin: "A  \nC", html: "<br>"},
+		{page: ":::tip[**A**]\nB\n:::", twin: "> [!TIP]\n> **A**\n>\n> B"},
+		{page: "<Step>A</Step>\n<Step title=\"B\">C</Step>", twin: "A\n\n**2. B**\n\nC"},
+		{page: `<Tab title="A">b</Tab><Tab label="C">d</Tab>`, twin: "**A**\n\nb C d"},
+		{page: `import "fmt" is Go.`, twin: `import "fmt" is Go.`},
+		{page: "```\ns = \"[!code ++]\"\n```", twin: "```\ns = \"[!code ++]\"\n```", html: "[!code ++]"},
+		{flavor: Docusaurus, page: "<pre>{`a {\n/* b */ }`}</pre>", twin: "<pre>a {&#10;/* b */ }</pre>", html: "<pre>a {\n/* b */ }</pre>"},
+		{flavor: Docusaurus, page: "<style>{`a {}`}</style>", html: "<style>a {}</style>"},
+
+		{page: "A <!-- b\n\n- c --> d", twin: "A  d"},
+		{page: "- A\n  <!--\nb\n-->\n- C", twin: "- A\n\n- C"},
+		{page: "| A |\n|-|\n| B | <!-- c | d -->", twin: "| A |\n|-|\n| B |"},
+		{page: "A <!-- b\n\nC <!-- d -->", twin: "A <!-- b\n\nC"},
+		{page: "A\n\n<!-- b\n\nc", twin: "A", problem: "a.md:3: warning: this comment is never closed"},
+		{page: "f(){/* a */}\n\n<pre>{/* b */}</pre>", twin: "f(){/* a */}\n\n<pre>{/* b */}</pre>"},
+		{page: "<script>\na = '<!--'\nb = '-->'\n</script>", html: "b = '-->'"},
+		{page: "{% comment %}\nA\n{% endcomment %}\n{{< comment >}}B{{< /comment >}}C", twin: "C"},
+		{flavor: Docusaurus, page: "{ /* a */ }\n\nB {/* c\n\nd */} e", twin: "B e"},
+		{flavor: Docusaurus, page: importsPart + "export function f() {\n  /* a */\n}\n// b\n\nC {/* <Part /> */}", twin: "C"},
+
+		{page: "<!-- licence -->\n---\ndraft: true\n---\nA"},
+		{flavor: Hugo, page: "{\n\"draft\": true\n}\nA"},
+		{page: "<!--@include: ./draft.md-->", problem: "it is a draft"},
+		{page: "{{ #include lines.txt:2 }}", twin: "two"},
+		{page: `--8<-- "lines.txt:1:1,3:3"`, twin: "one\nthree"},
+		{page: "{{#include lines.txt:a:b}}", problem: "not a range of lines"},
+		{page: "<<<./[id].js#a.b{1, 2}", twin: "```js [[id].js] {1, 2}\nurl = \"/#region-list\"\nnext()\n```", html: "<figcaption>[id].js<"},
+		{page: "<!--@include: ./[id].js#a.b{2,2}-->", twin: "next()"},
+		{page: "`a``b` {{#include lines.txt:1}} `c`", twin: "`a``b` one `c`"},
+		{flavor: Docusaurus, page: importsPart + "<Part />\n\n<Part />", twin: "Outer Ada `{name}`\n\nOuter Ada `{name}`"},
+	} {
+		doc, problems := NewParser(Options{Tree: tree, Flavor: c.flavor}).Parse(Input{File: "a.md", Text: []byte(c.page)})
+		twin, html := strings.TrimSpace(doc.Twin(Fill{}).Text), htmlOf(doc, Fill{})
+		if twin != c.twin || !strings.Contains(html, c.html) || !strings.Contains(fmt.Sprint(problems), c.problem) || c.problem == "" && problems != nil {
+			t.Errorf("%q\ntwin %q, want %q\nHTML %q, want %q in it\nproblems %v, want %q", c.page, twin, c.twin, html, c.html, problems, c.problem)
+		}
+	}
+}
