@@ -49,7 +49,8 @@ func (p *page) expand(hero, body []byte, line int) {
 
 // mayHaveDirective is a quick test that spares most pages the search. Marks that start with a rare byte are found fastest.
 func (f *file) mayHaveDirective() bool {
-	return containsAny(f.text, "{{#", "{{ #", "{{<", "{%", "{!", "{{ site.", "{{site.", "| relative_url", "8<--", "<<<", "@include:", "-code-block", "<Snippet", "<Code", "CodeBlock") ||
+	return containsAny(f.text, "{{") && containsAny(f.text, "{{#", "{{ #", "{{<", "{{ site.", "{{site.", "| relative_url") ||
+		containsAny(f.text, "{%", "{!", "8<--", "<<<", "@include:", "-code-block", "<Snippet", "<Code", "CodeBlock") ||
 		f.mayHaveLooseComment() || f.options.Flavor == MdBook && containsAny(f.text, "admonish") ||
 		containsAny(f.text, "import ") && (f.mdx || containsAny(f.text, ".md'", `.md";`, ".mdx"))
 }

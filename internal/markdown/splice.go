@@ -97,8 +97,13 @@ func (p *page) splice() string {
 	return closeGaps(p.Bytes())
 }
 
-// opensContainer matches a line that a blank line must not, or need not, follow.
-var opensContainer = regexp.MustCompile(`^(?:[ \t>]|[-*+] |\d+[.)] )*(?:(?:[-*+]|\d+[.)]|\[\^[^\]]+\]:) *|\[![A-Z]+\])\n$`)
+// opensContainer reports whether a blank line must not, or need not, follow a line.
+func opensContainer(line []byte) bool {
+	rest := bytes.TrimLeft(line, " \t>-*+.)0123456789")
+	return len(rest) > 0 && (rest[0] == '\n' || rest[0] == '[') && containerMarks.Match(line)
+}
+
+var containerMarks = regexp.MustCompile(`^(?:[ \t>]|[-*+] |\d+[.)] )*(?:(?:[-*+]|\d+[.)]|\[\^[^\]]+\]:) *|\[![A-Z]+\])\n$`)
 
 // needsBlankLine matches what cannot interrupt a paragraph, such as the "[!NOTE]" of a callout.
 var needsBlankLine = regexp.MustCompile(`^ *(?:(?:[02-9]|\d\d+)[.)] |\[[^\]]+\]:|-+\n)|^ {5}`)
@@ -121,7 +126,7 @@ func closeGaps(text []byte) string {
 			continue
 		}
 		last, start := out[previous:], len(out)
-		switch opens := merge && opensContainer.Match(last); {
+		switch opens := merge && opensContainer(last); {
 		case len(out) == 0:
 		case opens && !bytes.ContainsAny(last, "[") && depth(line[:margin]) >= depth(last) && columnOf(line[:margin]) >= columnOf(last)-1:
 			// An item that starts with an empty line could be read as a heading's underline.
@@ -143,7 +148,7 @@ func closeGaps(text []byte) string {
 			start = len(out)
 		}
 		out = append(out, line...)
-		run, previous, merge = run[:0], start, marked && opensContainer.Match(out[start:])
+		run, previous, merge = run[:0], start, marked && opensContainer(out[start:])
 	}
 	return util.BytesToReadOnlyString(out)
 }
