@@ -52,30 +52,28 @@ func New(snapshot *output.Snapshot) *Doors {
 	return d
 }
 
-// Route returns the door at a path of the site (no sub-path, no leading slash), or nil if none is
-// there, and the channel if the path is a /c/CHANNEL/ copy. A door sets its own CORS headers and
-// answers HEAD itself; the caller guards a local preview and limits the body.
-func (d *Doors) Route(path string) (door http.Handler, channel string) {
-	if rest, ok := strings.CutPrefix(path, "c/"); ok {
-		if channel, path, _ = strings.Cut(rest, "/"); channel == "" {
-			return nil, ""
-		}
+// Route returns the door at a path of the site (no sub-path, no leading slash), or nil. With readsPage
+// the request would otherwise get a page, which keeps every address at which no door has an answer to it.
+// A door sets its own CORS headers and answers HEAD itself; the caller guards a local preview and limits the body.
+func (d *Doors) Route(path string, readsPage bool) http.Handler {
+	if !readsPage {
+		path = strings.TrimSuffix(path, "/") // some clients add one to an endpoint
 	}
 	switch withMCP := d.Index.MCP.Enabled; {
 	case strings.HasPrefix(path, apiPath), path+"/" == apiPath:
-		return readOnly(func(w http.ResponseWriter, r *http.Request) { d.serveAPI(w, r, path[min(len(path), len(apiPath)):]) }), channel
+		return readOnly(func(w http.ResponseWriter, r *http.Request) { d.serveAPI(w, r, path[min(len(path), len(apiPath)):]) })
 	case path == mcpPath && withMCP:
-		return d.mcpDoor(), channel
+		return d.mcpDoor()
 	case path == serverCardPath && withMCP:
-		return cardDoor(d, serverCardType, d.serverCard), channel
-	case path == a2aPath:
-		return methods{[]string{http.MethodPost, http.MethodOptions}, d.serveA2A}, channel
+		return cardDoor(d, serverCardType, d.serverCard)
+	case path == a2aPath && !readsPage:
+		return methods{[]string{http.MethodPost, http.MethodOptions}, d.serveA2A}
 	case path == agentCardPath:
-		return cardDoor(d, jsonType, d.agentCard), channel
+		return cardDoor(d, jsonType, d.agentCard)
 	case path == catalogPath:
-		return cardDoor(d, jsonType, d.catalog), channel
+		return cardDoor(d, jsonType, d.catalog)
 	}
-	return nil, ""
+	return nil
 }
 
 // methods is a door that any origin may use, with the methods that it takes.
@@ -128,7 +126,7 @@ func (d *Doors) root(r *http.Request) string {
 func sendTagged(w http.ResponseWriter, r *http.Request, contentType string, body []byte) {
 	tag := `"` + strconv.FormatUint(xxh3.Hash(body), 36) + `"`
 	w.Header()["Etag"], w.Header()["Cache-Control"] = []string{tag}, []string{negotiate.CachePrivate}
-	if strings.Contains(r.Header.Get("If-None-Match"), tag) {
+	if known := r.Header.Get("If-None-Match"); known == "*" || strings.Contains(known, tag) {
 		w.WriteHeader(http.StatusNotModified)
 		return
 	}

@@ -105,7 +105,7 @@ func (s *site) answerLookups() []lookup {
 		like(`^p .*/$`, "folder"), like(`^p \w+ :[\w/.-]+ `, "slash"),
 	}}
 	if s.Host == config.Sitegen { // a page may have the name of a door
-		how.rules = slices.Insert(how.rules, 0, like(`^\w* \w+ :\S* /(?:mcp|a2a)$`, "missing"))
+		how.rules = slices.Insert(how.rules, 0, like(`^\w* \w+ :\S* /(?:mcp|a2a|healthz)$`, "missing"))
 	}
 	file := lookup{name: "file", source: "{how} {form}", otherwise: "{path}", about: "The file to send.", rules: []rule{
 		is("missing html", "/404.html"), is("missing markdown", "/"+dir+"404.md"), is("missing json", "/"+dir+"404.json"),

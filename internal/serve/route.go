@@ -93,8 +93,10 @@ func (b *build) route(x *exchange) error {
 	rooted = rooted && inSite
 
 	if rooted && b.Has(path) && !b.isPageOrStub(path) {
-		return b.serve(x, variant{file: path, page: b.twins[path], form: negotiate.Label(formOf(path), x.header("User-Agent"))})
+		return b.serveFile(x, path)
 	}
+	page, form, isPage := negotiate.Resolve(address, b.pages)
+	isPage = isPage && inSite
 	if b.host == config.Sitegen {
 		if full == "/healthz" || rooted && path == "healthz" {
 			if readOnly(x) {
@@ -102,12 +104,18 @@ func (b *build) route(x *exchange) error {
 			}
 			return nil
 		}
-		if door, channel := b.doors.Route(path); rooted && door != nil {
+		channel, inner := cutChannel(path)
+		if door := b.doors.Route(inner, isPage && reads(x.request)); rooted && door != nil {
 			x.form, x.channel = "door", channel
 			return x.enter(door, b.Snapshot)
 		}
+		// The indexes and the twins are doors too.
+		if rooted && channel != "" && !isPage && b.Has(inner) && formOf(inner) != negotiate.HTML {
+			x.channel = channel
+			return b.serveFile(x, inner)
+		}
 	}
-	if page, form, ok := negotiate.Resolve(address, b.pages); inSite && ok {
+	if isPage {
 		return b.servePage(x, page, form)
 	}
 	if to, form, ok := negotiate.Resolve(address, b.redirects); inSite && ok {
@@ -119,6 +127,19 @@ func (b *build) route(x *exchange) error {
 		return nil
 	}
 	return b.routeFiles(x, path)
+}
+
+// cutChannel takes c/CHANNEL/ off a path that starts so.
+func cutChannel(path string) (channel, inner string) {
+	rest, copied := strings.CutPrefix(path, "c/")
+	if channel, inner, _ = strings.Cut(rest, "/"); !copied || channel == "" {
+		return "", path
+	}
+	return channel, inner
+}
+
+func (b *build) serveFile(x *exchange, file string) error {
+	return b.serve(x, variant{file: file, page: b.twins[file], form: negotiate.Label(formOf(file), x.header("User-Agent"))})
 }
 
 // isPageOrStub reports whether a file is a page's HTML, whose address negotiates, or stands in for
@@ -184,15 +205,17 @@ func formOf(file string) negotiate.Form {
 	return negotiate.Asked(file)
 }
 
+func reads(r *http.Request) bool { return r.Method == http.MethodGet || r.Method == http.MethodHead }
+
 // readOnly reports whether the request is a GET or a HEAD, and answers it if it is not.
 func readOnly(x *exchange) bool {
 	const methods = "GET, HEAD, OPTIONS"
-	method, header := x.request.Method, x.Header()
-	if method == http.MethodGet || method == http.MethodHead {
+	if reads(x.request) {
 		return true
 	}
+	header := x.Header()
 	header.Set("Allow", methods)
-	if method != http.MethodOptions {
+	if x.request.Method != http.MethodOptions {
 		x.refuse(http.StatusMethodNotAllowed, "This address takes "+methods+".")
 		return false
 	}
