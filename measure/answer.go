@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/theory/jsonpath"
 	"golang.org/x/text/encoding/htmlindex"
 
 	"sitegen/internal/wire"
@@ -62,6 +63,32 @@ func (a *answer) json() string {
 		return events[0].data
 	}
 	return strings.TrimPrefix(string(a.Body), "\uFEFF")
+}
+
+// changeJSON changes each JSON text of the body: the whole, a stream's data, or else the lines, as of NDJSON.
+func (a *answer) changeJSON(change func(string) string) {
+	if a.isStream() {
+		a.Body = body(changeData(string(a.Body), change))
+	} else if text := a.json(); json.Valid([]byte(text)) {
+		a.Body = body(change(text))
+	} else {
+		a.Body = body(strings.Join(changeAll(strings.Split(text, "\n"), change), "\n"))
+	}
+}
+
+func (a *answer) replaceJSON(with string, paths []*jsonpath.Path) {
+	if paths != nil {
+		a.changeJSON(func(text string) string { return jsontext.Replace(text, with, paths...) })
+	}
+}
+
+// selectAll returns the values that replaceJSON would replace.
+func (a answer) selectAll(path *jsonpath.Path) (values []string) {
+	a.changeJSON(func(text string) string {
+		values = append(values, jsontext.Select(text, path)...)
+		return text
+	})
+	return values
 }
 
 // rewrite returns the answer with each of its texts changed.

@@ -69,7 +69,8 @@ func (s *sheet) unmirrored(p *probe, head, get *trial) (messages []string) {
 			inGet["content-length"] = strconv.Itoa(get.length)
 		}
 	}
-	if inHead["content-length"] != "" && (p.mirrored.varies.touchBody() || inGet["content-length"] == varies) {
+	// Whatever the length of a body that varies, it is not 0.
+	if length := inHead["content-length"]; length != "" && length != "0" && (p.mirrored.varies.touchBody() || inGet["content-length"] == varies) {
 		inGet["content-length"] = inHead["content-length"]
 	}
 	for _, name := range sortedKeys(inHead, inGet) {

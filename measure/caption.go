@@ -6,7 +6,11 @@ import (
 )
 
 // caption joins the captions of the fence's probes, and reports whether any probe lacks a record.
+// A fence that shows nothing has one only if it gives the prose a stale value.
 func (v view) caption() (all Caption, incomplete bool) {
+	if v.fence.view == "none" {
+		return Caption{Stale: slices.ContainsFunc(v.displays, func(d *display) bool { return d.Stale && d.wanted != nil })}, false
+	}
 	for _, d := range v.displays {
 		c := d.Transcript.Caption
 		all = Caption{

@@ -21,7 +21,7 @@ type directives struct {
 	wait           time.Duration
 	mirrors        string
 	allowWorks     bool
-	rules          []string // the lines that a record depends on
+	rules, checks  []string // the lines that shape a record, and those that its answer has passed
 }
 
 // masks are the parts of an answer that are not to be shown as they are.
@@ -71,8 +71,11 @@ func isDirective(comment curl.Comment) bool { return strings.HasPrefix(comment.T
 
 func (d *directives) add(line string) (err error) {
 	verb, rest := cutWord(line)
-	if verb != "id" && verb != "wait" && verb != "for" {
+	switch verb {
+	case "varies", "secret", "events":
 		d.rules = append(d.rules, verb+" "+rest)
+	case "expect", "mirrors", "allow":
+		d.checks = append(d.checks, verb+" "+rest)
 	}
 	switch verb {
 	case "id":
@@ -133,6 +136,8 @@ func (m *masks) add(text string, kinds ...string) error {
 	}
 	return nil
 }
+
+func (d *directives) marksSecret() bool { return d.secret.headers != nil || d.secret.paths != nil }
 
 // expectsStatus reports whether the author has said that the answer has this status.
 func (d *directives) expectsStatus(a *answer) bool {

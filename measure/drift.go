@@ -3,6 +3,7 @@ package measure
 import (
 	"cmp"
 	"fmt"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -57,7 +58,7 @@ func drift(p *probe, old, now *entry) (all []difference) {
 		case lenient && !slices.Contains(explaining, name) && !p.names(name):
 		case name == "content-length" && (a.Body != "" || b.Body != "" || x == varies || y == varies): // the body speaks for itself
 		case isTransient(name) || slices.Contains(p.varies.headers, name):
-		case had && has && slices.Equal(slices.Sorted(slices.Values(a.Header.Values(name))), slices.Sorted(slices.Values(b.Header.Values(name)))):
+		case had && has && slices.Equal(inAnyOrder(a, name), inAnyOrder(b, name)):
 		default:
 			add("header "+name, present(x, had), present(y, has), "varies header "+name)
 		}
@@ -78,6 +79,16 @@ func drift(p *probe, old, now *entry) (all []difference) {
 		}
 	}
 	return all
+}
+
+// inAnyOrder returns a header's lines, sorted. Of a header that is a set it returns the members,
+// which some frameworks list in another order each time they start.
+func inAnyOrder(a *answer, name string) []string {
+	values := a.Header.Values(name)
+	if name == "allow" || name == "vary" || strings.HasPrefix(name, "access-control-") {
+		values = strings.Fields(strings.ReplaceAll(a.Header.Get(name), ",", " "))
+	}
+	return slices.Sorted(slices.Values(values))
 }
 
 // beforeJQ turns a remedy for what jq has left into one for the whole body, which is what varies reads.
@@ -159,7 +170,7 @@ func jsonDrift(all []difference, parent, step string, old, now any) []difference
 		for i := range max(len(oldList), len(nowList)) {
 			all = jsonDrift(all, path, "["+strconv.Itoa(i)+"]", item(oldList, i), item(nowList, i))
 		}
-	case spell(old) != spell(now):
+	case !sameValue(spell(old), spell(now)):
 		remedy := path
 		if old == (missing{}) || now == (missing{}) {
 			remedy = parent
@@ -188,6 +199,16 @@ func spell(value any) string {
 		return ""
 	}
 	return jsontext.Encode(value)
+}
+
+// sameValue reports whether two texts are the same, or one number in two spellings.
+func sameValue(a, b string) bool {
+	if a == b {
+		return true
+	}
+	x, _, errX := big.ParseFloat(a, 10, 256, big.ToNearestEven)
+	y, _, errY := big.ParseFloat(b, 10, 256, big.ToNearestEven)
+	return errX == nil && errY == nil && x.Cmp(y) == 0
 }
 
 // lineDrift compares texts line by line, once the lines that they start and end with alike are set aside.

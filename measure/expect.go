@@ -1,9 +1,9 @@
 package measure
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
-	"math/big"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -125,36 +125,50 @@ func withValues(text string, values curl.Values) string {
 func (e expectation) holds(a *answer, values curl.Values) bool {
 	got, want := e.all(a), withValues(values.Expand(e.want), values)
 	if e.test == "exists" || e.test == "absent" {
-		return (got != nil) == (e.test == "exists")
+		return (got != nil) == (e.test == "exists") && !e.unreadable(a)
 	}
 	if e.kind == "body" && got == nil {
 		got = []string{""}
 	}
-	return slices.ContainsFunc(got, func(value string) bool {
-		switch {
-		case e.test == "matches":
-			return e.pattern.MatchString(value)
-		case e.test == "contains":
-			return strings.Contains(value, want) || e.kind == "body" && strings.Contains(string(a.Body), want)
-		case e.kind == "status":
-			return strings.HasPrefix(value, strings.TrimRight(want, "x"))
-		case e.kind == "header":
-			return value == want || e.name == "content-type" && a.Header.MediaType() == want
-		}
-		return value == want || sameJSON(value, want)
-	})
+	switch {
+	case e.test == "matches":
+		return slices.ContainsFunc(got, e.patternWith(values).MatchString)
+	case e.test == "contains" && e.kind == "body":
+		return strings.Contains(string(a.Body), want)
+	case e.test == "contains":
+		return slices.ContainsFunc(got, func(value string) bool { return strings.Contains(value, want) })
+	case slices.Contains(got, want):
+		return true
+	case e.kind == "status":
+		return strings.HasPrefix(got[0], strings.TrimRight(want, "x"))
+	case e.kind == "header":
+		return slices.Contains(a.Header.Values(e.name), want) || e.name == "content-type" && a.Header.MediaType() == want
+	case e.kind == "json":
+		got = jsontext.Select(a.json(), e.path) // with their quotes, since the string "1.1" is not 1.10
+	}
+	return slices.ContainsFunc(got, func(value string) bool { return sameJSON(value, want) })
 }
 
-// sameJSON reports whether two texts are one number, object or array, however it is spelled.
+// unreadable reports whether a JSON path meets a body that is not JSON, of which nothing can be told.
+func (e expectation) unreadable(a *answer) bool {
+	return e.kind == "json" && a.Body != "" && !json.Valid([]byte(a.json()))
+}
+
+// patternWith returns the pattern with the values in it as plain text.
+func (e expectation) patternWith(values curl.Values) *regexp.Regexp {
+	quoted := curl.Values{}
+	for name, value := range values {
+		quoted[name] = regexp.QuoteMeta(value)
+	}
+	pattern, _ := regexp.Compile(withValues(e.pattern.String(), quoted))
+	return cmp.Or(pattern, e.pattern)
+}
+
+// sameJSON reports whether two texts are one JSON value, however it is spelled.
 func sameJSON(a, b string) bool {
 	x, validX := jsontext.Decode(a)
 	y, validY := jsontext.Decode(b)
-	if !validX || !validY {
-		return false
-	}
-	m, _, errM := big.ParseFloat(a, 10, 256, big.ToNearestEven)
-	n, _, errN := big.ParseFloat(b, 10, 256, big.ToNearestEven)
-	return reflect.DeepEqual(x, y) || errM == nil && errN == nil && m.Cmp(n) == 0
+	return validX && validY && jsonDrift(nil, "", "$", x, y) == nil
 }
 
 // broken words the failure. The answer is one whose secrets are hidden.
@@ -165,6 +179,8 @@ func (e expectation) broken(a *answer) string {
 	got := "it is absent"
 	if value := e.read(a); value != nil {
 		got = "got " + shorten(*value, cellLength)
+	} else if e.unreadable(a) {
+		got = "the answer is not JSON"
 	}
 	if e.kind == "status" && e.test == "is" {
 		return fmt.Sprintf("expected status %s, %s", e.want, got)

@@ -10,7 +10,6 @@ import (
 	"sitegen/internal/diag"
 	"sitegen/internal/source"
 	"sitegen/internal/wire"
-	"sitegen/measure/curl"
 )
 
 // FuzzFence takes a fence's options, directives and commands through every step but sending.
@@ -45,7 +44,7 @@ func FuzzFence(f *testing.F) {
 			return
 		}
 		for _, p := range s.probes {
-			s.answered[p.key] = settledAndStored(t, &session{sheet: s, known: curl.Values{}}, p, content)
+			s.answered[p.key] = settledAndStored(t, newSession(s), p, content)
 		}
 		s.show()
 		if page := s.result.Shown.HTML[0]; strings.Contains(page, "<script") || strings.Contains(page, "figure class=\"measured missing") {

@@ -1,9 +1,11 @@
 package measure
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
+	"sitegen/internal/wire"
 	"sitegen/measure/curl"
 	"sitegen/measure/jsontext"
 	"sitegen/measure/redact"
@@ -11,19 +13,15 @@ import (
 
 // hide returns a reply's answer without its secrets, and all the values that it looked for.
 func (s *session) hide(p *probe, r *reply) (answer, redact.Set) {
-	// What the page marks or types as a credential stays hidden in its later answers too.
-	lasting := slices.Clone(p.command.Credentials)
+	marked := slices.Clone(p.command.Credentials)
 	for _, name := range p.secret.headers {
-		lasting = append(lasting, r.Header.Values(name)...)
+		marked = append(marked, r.Header.Values(name)...)
 	}
 	for _, path := range p.secret.paths {
-		lasting = append(lasting, changeAll(jsontext.Select(r.json(), path), jsontext.Plain)...)
+		marked = append(marked, changeAll(r.selectAll(path), jsontext.Plain)...)
 	}
-	s.hidden = withTokens(s.hidden, lasting)
-	hidden := withTokens(s.hidden, changeAll(r.cookies, func(cookie string) string {
-		pair, _, _ := strings.Cut(cookie, ";")
-		return pair[strings.Index(pair, "=")+1:]
-	}))
+	s.hideOnPage(s.tokens(marked))
+	hidden := slices.Concat(s.hidden, s.tokens(s.noteCredentials(p, r)))
 	if token, basic := strings.CutPrefix(r.hop.Header.Get("authorization"), "Basic "); basic {
 		hidden = hidden.With(curl.Masked, token)
 	}
@@ -31,9 +29,8 @@ func (s *session) hide(p *probe, r *reply) (answer, redact.Set) {
 	a := r.answer
 	a.Header = changeHeader(mask(a.Header, curl.Masked, p.secret.headers...), func(name, value string) string {
 		switch {
-		case name == "set-cookie" && value != curl.Masked:
-			end := strings.Index(value+";", ";")
-			return value[:strings.Index(value[:end], "=")+1] + curl.Masked + value[end:]
+		case name == "set-cookie":
+			return maskCookie(value)
 		case p.capture != "" && p.command.Discard && value == s.known[p.capture]:
 			return "$" + p.capture
 		case curl.IsCredential(name):
@@ -41,7 +38,7 @@ func (s *session) hide(p *probe, r *reply) (answer, redact.Set) {
 		}
 		return value
 	})
-	a.changeJSON(func(text string) string { return jsontext.Replace(text, curl.Masked, p.secret.paths...) })
+	a.replaceJSON(curl.Masked, p.secret.paths)
 	if a.isStream() {
 		a.changeJSON(hidden.Text) // each event on its own, so that it stays JSON
 	}
@@ -55,37 +52,62 @@ func (s *session) hide(p *probe, r *reply) (answer, redact.Set) {
 	return a, hidden
 }
 
-// withTokens adds the values that look like tokens. A word such as "invalid" or "dark" is an
-// example or a setting, and an answer may well use it for something else.
-func withTokens(hidden redact.Set, values []string) redact.Set {
-	for _, value := range values {
-		if (len(value) >= 16 || len(value) >= 6 && strings.ContainsAny(value, "0123456789")) && hidden.Text(value) != curl.Masked {
-			hidden = hidden.With(curl.Masked, value)
+// noteCredentials returns the cookies and the credential headers of a reply, and the last one of each
+// name before it. Keeping all of a page's would cost the square of its probes.
+func (s *session) noteCredentials(p *probe, r *reply) (values []string) {
+	values = slices.Sorted(maps.Values(s.credentials))
+	note := func(name, value string) { s.credentials[name], values = value, append(values, value) }
+	for _, cookie := range slices.Concat(strings.Split(p.request.Header.Get("cookie"), ";"), r.cookies) {
+		note(cookieToken(cookie))
+	}
+	for _, line := range r.Header {
+		if name, value := wire.Split(line); curl.IsCredential(name) {
+			note(name, value[strings.LastIndex(value, " ")+1:])
 		}
 	}
-	return hidden
+	return values
 }
 
-const (
-	tokenName   = `(?:(?:access|refresh|id|auth|session|api|bearer)[_-]?token|(?:client|api)[_-]?secret|(?:api|secret)[_-]?key|password)`
-	tokenInJSON = `(?:["_]` + tokenName + `|"(?:token|jwt|secret))\\*"\s*:\s*\\*"`
-	tokenInForm = `(?:^|[?&#])` + tokenName + `=`
-)
-
-// issuedToken matches a long value under a name that says it is a credential.
-var issuedToken = lazy(`(?i)(` + tokenInJSON + `|` + tokenInForm + `)(?:[\w.~+/=%-]|\\+/|\\+u00\w\w){16,}`)
-
-// maskIssued hides the tokens that a service hands out, which the page may neither capture nor mark.
-func maskIssued(text string) string {
-	// The pattern is slow, and most texts hold none of its words.
-	lower := strings.ToLower(text)
-	if !slices.ContainsFunc([]string{"token", "secret", "key", "password", "jwt"}, func(word string) bool { return strings.Contains(lower, word) }) {
-		return text
+// tokens returns those of the values that are worth looking for, and that the page does not hide yet.
+func (s *session) tokens(values []string) (set redact.Set) {
+	for _, value := range slices.Compact(slices.Sorted(slices.Values(values))) {
+		if looksLikeToken(value) && s.hidden.Text(value) != curl.Masked {
+			set = set.With(curl.Masked, value)
+		}
 	}
-	return issuedToken().ReplaceAllString(text, "${1}"+curl.Masked)
+	return set
 }
 
-// hide takes values that were captured later out of a trial.
+// hideOnPage hides values in the page's later answers, and in those that it already has.
+func (s *session) hideOnPage(values redact.Set) {
+	if values == nil {
+		return
+	}
+	s.hidden = slices.Concat(s.hidden, values)
+	for _, earlier := range s.trials {
+		earlier.hide(values)
+	}
+}
+
+// hiders returns the other probes that gave the values which are hidden in the record of this one.
+// Its answer cannot be taken without theirs.
+func (s *sheet) hiders(p *probe) (others []*probe) {
+	e := s.stored[p.key]
+	if e == nil || len(s.hiding) == 0 {
+		return nil
+	}
+	whole := jsontext.Encode(e.Answer) + jsontext.Encode(e.Values)
+	for _, other := range s.hiding {
+		captured := other.capture != "" && strings.Contains(whole, "$"+other.capture)
+		marked := other.marksSecret() && !p.marksSecret() && strings.Contains(string(e.Answer.Body), curl.Masked)
+		if other != p && (captured && other.capture != p.capture || marked) {
+			others = append(others, other)
+		}
+	}
+	return others
+}
+
+// hide takes values that were captured or marked later out of a trial.
 func (t *trial) hide(values redact.Set) {
 	for i := range t.problems {
 		t.problems[i].Msg = values.Text(t.problems[i].Msg)

@@ -14,9 +14,12 @@ func (m Measurement) HTML() string {
 
 func (v view) html() string {
 	var out strings.Builder
+	caption, incomplete := v.caption()
 	switch v.fence.view {
 	case "none":
-		return ""
+		if !caption.Stale {
+			return ""
+		}
 	case "table":
 		v.writeTable(&out)
 	default:
@@ -28,7 +31,6 @@ func (v view) html() string {
 			out.WriteString(strings.Replace(figures, "<figure ", `<figure id="`+anchor(d)+`" `, 1))
 		}
 	}
-	caption, incomplete := v.caption()
 	return measuredFigure(caption, incomplete, out.String())
 }
 

@@ -17,7 +17,7 @@ func (v view) markdown() string {
 	var out strings.Builder
 	switch v.fence.view {
 	case "none":
-		return ""
+		return strings.TrimPrefix(sentence, "\n")
 	case "table":
 		columns := v.columns
 		writeRow := func(cell func(field) []span) {

@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -42,20 +43,31 @@ func apply(filter curl.Filter, text string) (string, error) {
 		lines := strings.SplitAfterN(text, "\n", filter.Lines+1)
 		return strings.Join(lines[:min(len(lines), filter.Lines)], ""), nil
 	}
-	path, err := jsonpath.Parse(filter.Path)
-	if _, valid := jsontext.Decode(text); !valid || err != nil {
+	if !json.Valid([]byte(text)) {
 		return "", errors.New("jq is given an answer that is not JSON")
 	}
-	values := jsontext.Select(text, path)
-	if values == nil && !strings.Contains(filter.Path, "[*]") {
-		return "null", nil
-	}
+	values, err := jq(text, filter.Path)
 	for i, value := range values {
 		if values[i] = jsontext.Compact(value); filter.Raw {
 			values[i] = jsontext.Plain(value)
 		}
 	}
-	return strings.Join(values, "\n"), nil
+	return strings.Join(values, "\n"), err
+}
+
+// jq selects as jq does, which gives null for each item that lacks the rest of the path.
+func jq(text, path string) ([]string, error) {
+	items := []string{text}
+	if at := strings.LastIndex(path, "[*]"); at >= 0 {
+		if each, err := jsonpath.Parse(path[:at] + "[*]"); err == nil { // else it is a part of a key
+			items, path = jsontext.Select(text, each), "$"+path[at+len("[*]"):]
+		}
+	}
+	member, err := jsonpath.Parse(path)
+	if err != nil {
+		return nil, err
+	}
+	return changeAll(items, func(item string) string { return append(jsontext.Select(item, member), "null")[0] }), nil
 }
 
 // lastKey returns the name that a command's jq path ends in, or else "id".
@@ -74,10 +86,11 @@ func (a *answer) statusLine() string {
 
 // narrow returns as much of an answer as the probe's page shows.
 func narrow(p *probe, a answer) answer {
-	if p.fence.view == "none" {
-		return answer{}
-	}
 	switch {
+	case p.fence.view == "none" && slices.Contains(p.wanted, field{kind: "status"}):
+		return answer{Status: a.Status}
+	case p.fence.view == "none":
+		return answer{}
 	case p.headFiltered():
 		shown, _ := printed(p.command, &a)
 		head, rest, _ := strings.Cut(shown, "\n\n")

@@ -20,6 +20,7 @@ type sheet struct {
 	*run
 	fences    []*fence
 	probes    []*probe
+	hiding    []*probe // those that capture a value or mark one as secret
 	values    []reference
 	constants curl.Values
 	captures  map[string]*probe // the last probe so far to set each variable
@@ -162,6 +163,9 @@ func (s *sheet) addProbe(p *probe) (err error) {
 	}
 	p.wanted = slices.DeleteFunc(slices.Clone(p.fence.columns), func(f field) bool { return f.kind != "header" && f.kind != "json" })
 	p.fence.probes = append(p.fence.probes, p)
+	if p.capture != "" || p.marksSecret() {
+		s.hiding = append(s.hiding, p)
+	}
 	return nil
 }
 
@@ -221,7 +225,10 @@ func (s *sheet) link() {
 			s.report(value.Pos, err)
 		} else if found := find(value.Pos, id); found != nil {
 			s.values = append(s.values, reference{value.Pos, f, found[0]})
-			if f.kind != "since" && f.kind != "history" {
+			if f.kind == "history" {
+				f.kind = "status" // which it is the history of
+			}
+			if f.kind != "since" {
 				found[0].wanted = append(found[0].wanted, f)
 			}
 		}

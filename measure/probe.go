@@ -39,6 +39,7 @@ type probe struct {
 	lengthVaries bool // the length of its body says nothing of what is recorded
 
 	key, rulesKey  string // of what is sent, and of what becomes of the answer
+	checksKey      string // of what must hold of it, if anything
 	chosen, needed bool   // it is to be measured; it is sent only for the sake of another
 }
 
@@ -88,10 +89,10 @@ func (p *probe) headFiltered() bool { return p.command.Include && p.command.Filt
 // keeps reports whether the probe's stored answer has all of a field.
 func (p *probe) keeps(f field, stored *answer) bool {
 	switch {
+	case f.kind == "status":
+		return stored.Status != 0
 	case p.fence.view == "none":
 		return false
-	case f.kind == "status":
-		return true
 	case f.kind == "header":
 		return p.fence.view != "body" && !p.headFiltered()
 	}
@@ -108,6 +109,9 @@ func setKeys(probes []*probe) {
 		alike[key] = append(alike[key], p)
 		view := strings.Replace(p.fence.view, "exchange", "table", 1)
 		p.rulesKey = digest(slices.Sorted(slices.Values(p.rules)), fmt.Sprint(p.command.Filters, p.command.Discard), p.capture, view)[:8]
+		if p.checks != nil {
+			p.checksKey = digest(slices.Sorted(slices.Values(p.checks)))[:8]
+		}
 	}
 	for key, group := range alike {
 		for i, p := range group {

@@ -39,6 +39,7 @@ type entry struct {
 	Command   string             `json:"command"`
 	Key       string             `json:"key"`
 	Rules     string             `json:"rules"`
+	Checks    string             `json:"checks,omitempty"`
 	Since     string             `json:"since"`
 	Elsewhere bool               `json:"another_deployment,omitempty"`
 	Answer    answer             `json:"response"`
@@ -55,7 +56,7 @@ type past struct {
 
 // serves reports whether the entry holds all that the probe, as it now stands, shows.
 func (e *entry) serves(p *probe) bool {
-	return e != nil && e.Rules == p.rulesKey && !slices.ContainsFunc(p.wanted, func(f field) bool {
+	return e != nil && e.Rules == p.rulesKey && e.Checks == p.checksKey && !slices.ContainsFunc(p.wanted, func(f field) bool {
 		_, stored := e.Values[f.String()]
 		return !stored && !p.keeps(f, &e.Answer)
 	})

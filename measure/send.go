@@ -133,7 +133,7 @@ func (s *session) exchange(ctx context.Context, p *probe, hop *curl.Hop, way rou
 		r.toUTF8()
 	}
 	if way.to != "" {
-		r.answer = r.rewrite(s.mapBack)
+		r.answer = s.mapBack(r.answer, way)
 	}
 	return r, nil
 }

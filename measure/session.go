@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -17,8 +18,13 @@ import (
 // A session is the sending of one page's probes, in order.
 type session struct {
 	*sheet
-	known  curl.Values // $SITE and the values captured so far
-	hidden redact.Set  // the secrets and those values
+	known       curl.Values       // $SITE and the values captured so far
+	hidden      redact.Set        // the secrets, those values, and what the page marks or types as a credential
+	credentials map[string]string // by the name of a cookie or a header: its last value
+}
+
+func newSession(s *sheet) *session {
+	return &session{sheet: s, known: curl.Values{}, hidden: s.secrets, credentials: map[string]string{}}
 }
 
 // A trial is what came of sending one probe.
@@ -34,15 +40,18 @@ type trial struct {
 	took     time.Duration
 }
 
-// filledJar reports whether the jar is as the page counts on. A login that has failed leaves it otherwise.
-func (t *trial) filledJar() bool { return t.entry != nil && t.problems == nil }
+func (t *trial) succeeded() bool { return t.entry != nil && t.problems == nil }
 
 func (s *sheet) needsSite() bool {
 	return slices.ContainsFunc(s.probes, func(p *probe) bool { return p.due() && p.usesSite })
 }
 
 // remembers reports whether this process has already measured the probe as it now stands.
-func (s *sheet) remembers(p *probe) bool { return s.answered[p.key].serves(p) }
+// Any edit may change what $SITE answers, so what needs nothing else is asked again.
+func (s *sheet) remembers(p *probe) bool {
+	siteAlone := p.onSite && !slices.ContainsFunc(p.sources, func(source *probe) bool { return !source.onSite })
+	return !siteAlone && s.answered[p.key].serves(p)
+}
 
 // addPrerequisites marks the probes without which the chosen ones would get other answers, or none.
 func (s *sheet) addPrerequisites() {
@@ -50,8 +59,14 @@ func (s *sheet) addPrerequisites() {
 		return
 	}
 	for _, p := range s.probes {
-		if p.chosen && p.mirrored != nil {
+		if !p.chosen {
+			continue
+		}
+		if p.mirrored != nil {
 			p.mirrored.needed = true
+		}
+		for _, other := range s.hiders(p) {
+			other.needed = true
 		}
 	}
 	later := map[string]bool{} // the origins of later probes that are due
@@ -99,7 +114,7 @@ func (s *sheet) preflight(p *probe) {
 
 // measure sends the probes that are due, and takes their answers unless the run is interrupted.
 func (s *sheet) measure(ctx context.Context) {
-	sending := &session{sheet: s, known: curl.Values{}, hidden: s.secrets}
+	sending := newSession(s)
 	if s.siteURL != "" {
 		sending.known[siteVariable] = s.siteURL
 	}
@@ -117,8 +132,27 @@ func (s *sheet) measure(ctx context.Context) {
 		t.took, s.trials[p] = time.Since(start), t
 		s.Progress(int(s.done.Add(1)), s.total)
 	}
+	s.withholdUnhidden()
 	s.compareProbes()
 	s.conclude()
+}
+
+// withholdUnhidden drops each answer that may show a value which a failed probe was to hide.
+func (s *sheet) withholdUnhidden() {
+	failed := map[*probe]bool{}
+	for _, p := range s.hiding {
+		if t := s.trials[p]; t != nil && !t.succeeded() {
+			failed[p] = true
+		}
+	}
+	if len(failed) == 0 {
+		return
+	}
+	for p, t := range s.trials {
+		if t.entry != nil && !failed[p] && slices.ContainsFunc(s.hiders(p), func(other *probe) bool { return failed[other] }) {
+			*t = trial{skipped: true}
+		}
+	}
 }
 
 func (s *session) valuesFor(p *probe) curl.Values {
@@ -144,7 +178,7 @@ func (s *session) try(ctx context.Context, p *probe) *trial {
 		t.problems.Add(problem)
 	}
 	uncaptured := slices.ContainsFunc(p.sources, func(source *probe) bool { return s.known[source.capture] == "" })
-	if t.skipped = uncaptured || p.jarFrom != nil && !s.trials[p.jarFrom].filledJar(); t.skipped {
+	if t.skipped = uncaptured || p.jarFrom != nil && !s.trials[p.jarFrom].succeeded(); t.skipped {
 		delete(s.known, p.capture)
 		return t
 	}
@@ -186,6 +220,12 @@ func (s *session) departures(p *probe, r *reply, safe *answer) (messages []strin
 	if _, err := printed(p.command, safe); err != nil && p.capture == "" {
 		messages = append(messages, err.Error())
 	}
+	for _, at := range p.secret.paths {
+		// With a slip in the path, or a field that has a new name, the secret would be published.
+		if at.Query().Singular() != nil && r.Status < 300 && r.Body != "" && r.selectAll(at) == nil {
+			messages = append(messages, fmt.Sprintf("the answer has no secret at json %s; for one that may be absent, write $..NAME", at))
+		}
+	}
 	if p.onSite || p.inspects {
 		return messages
 	}
@@ -224,13 +264,21 @@ func (s *session) capture(p *probe, r *reply) error {
 	if value == s.siteURL || s.siteURL != "" && strings.HasPrefix(value, s.siteURL+"/") {
 		return nil // an address on $SITE is public
 	}
-	added := redact.Set{}.With("$"+p.capture, strings.Trim(value, `"`))
-	if len(value) < 4 {
-		added = redact.Set{}.WithID("$"+p.capture, value, lastKey(p.command))
-	}
-	s.hidden = slices.Concat(s.hidden, added)
-	for _, earlier := range s.trials {
-		earlier.hide(added)
+	if bare := strings.Trim(value, `"`); len(bare) < 4 || bare == "true" || bare == "false" {
+		s.hideOnPage(redact.Set{}.WithID("$"+p.capture, value, lastKey(p.command), s.collections(p)...))
+	} else {
+		s.hideOnPage(redact.Set{}.With("$"+p.capture, bare))
 	}
 	return nil
+}
+
+// collections returns what a captured id is an id of, by the paths that it comes from and goes into.
+func (s *sheet) collections(capture *probe) []string {
+	names := []string{path.Base(capture.request.URL.Path())}
+	for _, p := range s.probes {
+		if before, _, found := strings.Cut(p.request.URL.Path(), "/"+curl.Symbol(capture.capture)); found {
+			names = append(names, path.Base(before))
+		}
+	}
+	return slices.Compact(names)
 }

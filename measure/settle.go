@@ -9,23 +9,14 @@ import (
 
 	"sitegen/internal/wire"
 	"sitegen/measure/curl"
-	"sitegen/measure/jsontext"
 )
 
 // varies stands for a value that is not the same from one answer to the next.
 const varies = "(varies)"
 
-func (a *answer) changeJSON(change func(string) string) {
-	if a.isStream() {
-		a.Body = body(changeData(string(a.Body), change))
-	} else {
-		a.Body = body(change(a.json()))
-	}
-}
-
 // settle returns the entry for a reply: what is left of its safe answer without what varies or is not shown.
 func (s *session) settle(p *probe, r *reply, a answer) *entry {
-	a.changeJSON(func(text string) string { return jsontext.Replace(text, varies, p.varies.paths...) })
+	a.replaceJSON(varies, p.varies.paths)
 	for _, pattern := range p.varies.patterns {
 		a.Body = body(maskMatches(string(a.Body), pattern))
 	}
@@ -38,13 +29,7 @@ func (s *session) settle(p *probe, r *reply, a answer) *entry {
 		a.Header = mask(a.Header, varies, "content-length", "content-md5", "content-digest", "repr-digest", "digest")
 	}
 	if p.usesSite {
-		a = a.rewrite(s.withoutSite)
-		a.Header = changeHeader(a.Header, func(name, value string) string {
-			if start, _, found := strings.Cut(value, "/"); found && name == "content-range" {
-				return start + "/" + varies
-			}
-			return value
-		})
+		a = s.withoutSite(p, a)
 	}
 	if a.isBinary() || r.stillEncoded() && a.Body != "" {
 		a.Body, a.Remark = "", fmt.Sprintf("binary, %d bytes, sha256 %.6x", len(a.Body), sha256.Sum256([]byte(a.Body)))
@@ -54,7 +39,7 @@ func (s *session) settle(p *probe, r *reply, a answer) *entry {
 	}
 	a = a.rewrite(func(text string) string { return strings.ToValidUTF8(text, "\uFFFD") })
 
-	e := &entry{ID: p.id, Command: p.command.Shown, Key: p.key, Rules: p.rulesKey, Elsewhere: r.elsewhere, Answer: narrow(p, a)}
+	e := &entry{ID: p.id, Command: p.command.Shown, Key: p.key, Rules: p.rulesKey, Checks: p.checksKey, Elsewhere: r.elsewhere, Answer: narrow(p, a)}
 	if text := string(e.Answer.Body); len(text) > maxKept {
 		e.Answer.Body, e.Answer.Remark = body(strings.ToValidUTF8(text[:maxKept], "")), cut
 	} else if line := strings.TrimSuffix(text, "\n"); line != text && strings.IndexAny(line, "{[") == 0 && !strings.Contains(line, "\n") {
@@ -91,12 +76,14 @@ func maskRedirects(redirects []string, with string, m masks) []string {
 	if !slices.Contains(m.headers, "location") {
 		return redirects
 	}
-	return changeAll(redirects, func(redirect string) string { return redirect[:len("302 ")] + with })
+	return changeLocations(redirects, func(string) string { return with })
 }
 
-// withoutSite writes $SITE for the site's address, and $$SITE where the text itself says $SITE.
-func (s *sheet) withoutSite(text string) string {
-	return replaceWhole(strings.ReplaceAll(text, "$SITE", "$$SITE"), s.siteURL, "$SITE")
+func changeLocations(redirects []string, change func(string) string) []string {
+	return changeAll(redirects, func(redirect string) string {
+		status, location, _ := strings.Cut(redirect, " ")
+		return status + " " + change(location)
+	})
 }
 
 func changeHeader(header wire.Header, change func(name, value string) string) wire.Header {

@@ -57,14 +57,6 @@ func (s *sheet) show() {
 	}
 }
 
-// withSite undoes withoutSite, with the address that the site now has.
-func (s *sheet) withSite(p *probe, text string) string {
-	if !strings.Contains(text, "$SITE") || !p.usesSite {
-		return text
-	}
-	return strings.NewReplacer("$$SITE", "$SITE", "$SITE", cmp.Or(s.Site.Shown, "$SITE"), "${SITE}", cmp.Or(s.Site.Shown, "${SITE}")).Replace(text)
-}
-
 func (s *sheet) display(p *probe) *display {
 	withSite := func(text string) string { return s.withSite(p, text) }
 	d := &display{probe: p, entry: s.current(p)}

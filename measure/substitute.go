@@ -35,19 +35,42 @@ func (way route) outgoing(request wire.Request) *wire.Request {
 	return &request
 }
 
-// mapBack writes the public address wherever an answer names a substitute.
-func (p *policy) mapBack(text string) string {
-	for _, t := range p.targets {
-		if t.to == "" {
-			continue
+// mapBack writes the public address wherever an answer that came this way names a substitute.
+func (p *policy) mapBack(a answer, way route) answer {
+	// Of targets that share a substitute, the one that was asked is meant. A longer address outranks its start.
+	targets := slices.DeleteFunc(append([]target{way.target}, p.targets...), func(t target) bool { return t.to == "" })
+	longestFirst := slices.SortedStableFunc(slices.Values(targets), func(a, b target) int { return len(b.to) - len(a.to) })
+	a = a.rewrite(func(text string) string {
+		for _, t := range longestFirst {
+			text = replaceAddress(text, t.to, t.from)
+			text = replaceAddress(text, "ws"+strings.TrimPrefix(t.to, "http"), "ws"+strings.TrimPrefix(t.from, "http"))
 		}
-		text = replaceAddress(text, t.to, t.from)
-		// A bare name such as "api" is also a word.
-		if to, _, _ := wire.ParseURL(t.to); strings.ContainsAny(to.Host, ".:") {
-			text = replaceWhole(text, to.Host, t.address.Host)
+		for _, t := range targets {
+			// A bare name such as "api" is also a word.
+			if to, _, _ := wire.ParseURL(t.to); strings.ContainsAny(to.Host, ".:") {
+				text = replaceWhole(text, to.Host, t.address.Host)
+			}
 		}
+		return text
+	})
+	a.Header = changeHeader(a.Header, func(name, value string) string {
+		if name == "location" {
+			return movePath(value, subPath(way.to), subPath(way.from))
+		}
+		return value
+	})
+	return a
+}
+
+// movePath puts another start on a location that is a path under old.
+func movePath(location, old, with string) string {
+	if !strings.HasPrefix(location, "/") || strings.HasPrefix(location, "//") || !isUnder(location, old) {
+		return location
 	}
-	return text
+	if location = with + location[len(old):]; location == "" || location[0] == '?' {
+		return "/" + location
+	}
+	return location
 }
 
 // replaceAddress replaces an address as it stands, as JSON may escape it, and inside a query.

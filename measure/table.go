@@ -179,8 +179,7 @@ func (v view) requestCell(r row) []span {
 		case v.severalOrigins && !d.dynamic():
 			add(&titles, span{code, shorten(d.Request.Method+" "+d.Request.URL, 2*cellLength)})
 		case d.onSite:
-			site, _, _ := wire.ParseURL(v.sheet.Site.Shown)
-			add(&titles, span{code, shorten(strings.Replace(d.title(), " ", " "+strings.TrimSuffix(site.Target, "/"), 1), 2*cellLength)})
+			add(&titles, span{code, shorten(strings.Replace(d.title(), " ", " "+subPath(v.sheet.Site.Shown), 1), 2*cellLength)})
 		default:
 			add(&titles, span{code, shorten(d.title(), 2*cellLength)})
 		}

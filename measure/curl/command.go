@@ -19,7 +19,7 @@ type Command struct {
 	Shown       string   // for a page: constants are put in, and typed credentials masked
 	URL         string   // with its symbols
 	Variables   []string // the names of its symbols, sorted
-	Credentials []string // the values that Shown masks
+	Credentials []string // the values that Shown masks, cookies aside
 	Digest      [32]byte // of its words and files
 
 	MaxTime      time.Duration // 0 if it sets none

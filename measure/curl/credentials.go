@@ -12,7 +12,7 @@ const Masked = "(secret)"
 
 var (
 	userinfo         = regexp.MustCompile(`^((?:\w+://)?(?:[^/?#@:]*:)?)([^/?#]*)@`)
-	credentialHeader = regexp.MustCompile(`^((proxy-)?authorization|cookie|(x-)?([a-z]+-)?(api-?key|(auth|access|csrf|xsrf|private|security)-?token))$`)
+	credentialHeader = regexp.MustCompile(`^((proxy-)?authorization|cookie|(x-)?([a-z]+-)?(api-?key|(auth|access|refresh|session|subject|vault|csrf|xsrf|private|security)-?token))$`)
 	// noCredential is what an author types to show a refusal, or where a reader's own value goes.
 	noCredential = regexp.MustCompile(`^(<[A-Za-z_ -]+>|YOUR(_[A-Z]+)+|(invalid|expired|wrong|bad)([_-](token|key))?)$`)
 )
@@ -20,19 +20,27 @@ var (
 // IsCredential reports whether a request header of that lower-case name is never shown.
 func IsCredential(name string) bool { return credentialHeader.MatchString(name) }
 
-// hide masks a credential, unless it is only a variable or plainly none.
-func (r *reader) hide(value string) string {
+// masked returns what is shown of a credential: itself only if it is a variable or plainly none.
+func masked(value string) string {
 	if strings.Trim(symbol.ReplaceAllString(value, ""), " :") == "" || noCredential.MatchString(value) {
+		return value
+	}
+	return Masked
+}
+
+// hide is masked, and notes the credential.
+func (r *reader) hide(value string) string {
+	if masked(value) == value {
 		return value
 	}
 	r.Credentials = append(r.Credentials, value)
 	return Masked
 }
 
-// mask shows the current word with masked in place of the value that it ends in.
-func (r *reader) mask(masked, value string) {
-	if flag, found := strings.CutSuffix(r.current.text, value); found && masked != value {
-		r.current.shown = quote(flag + masked)
+// mask shows the current word with shown in place of the value that it ends in.
+func (r *reader) mask(shown, value string) {
+	if flag, found := strings.CutSuffix(r.current.text, value); found && shown != value {
+		r.current.shown = quote(flag + shown)
 	}
 }
 
@@ -45,11 +53,11 @@ func (r *reader) hideUser(value string) string {
 	return user + ":" + r.hide(password)
 }
 
-func (r *reader) hideCookies(list string) string {
+func maskCookies(list string) string {
 	cookies := strings.Split(list, ";")
 	for i, cookie := range cookies {
 		name := cookie[:strings.Index(cookie, "=")+1]
-		cookies[i] = name + r.hide(cookie[len(name):])
+		cookies[i] = name + masked(cookie[len(name):])
 	}
 	return strings.Join(cookies, ";")
 }
@@ -61,7 +69,7 @@ func (r *reader) hideHeader(line string) string {
 	}
 	start := line[:strings.LastIndex(line, value)]
 	if name == "cookie" {
-		return start + r.hideCookies(value)
+		return start + maskCookies(value)
 	}
 	if scheme, token, found := strings.Cut(value, " "); found && strings.HasSuffix(name, "authorization") {
 		return start + scheme + " " + r.hide(token)

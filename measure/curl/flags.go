@@ -175,7 +175,7 @@ func (r *reader) addCookie(list string) error {
 		return nil
 	}
 	r.cookies = append(r.cookies, list)
-	r.mask(r.hideCookies(list), list)
+	r.mask(maskCookies(list), list)
 	return nil
 }
 

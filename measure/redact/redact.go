@@ -97,11 +97,17 @@ func inBase64(value string) (spellings []string) {
 	return slices.Compact(spellings)
 }
 
-// WithID is With for a value so short that it counts only in a path, or in JSON under a key that ends in key.
-func (s Set) WithID(placeholder, value, key string) Set {
+// WithID is With for a value so short that it counts only where it is named: under the key in JSON,
+// or after one of the collections, as in /orders/7 and "order_id": 7.
+func (s Set) WithID(placeholder, value, key string, collections ...string) Set {
 	value = lower(value)
 	return append(slices.Clip(s), &form{placeholder: placeholder, needle: value, word: true, pattern: sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:/|` + regexp.QuoteMeta(lower(key)) + `"\s*:\s*"?)(` + regexp.QuoteMeta(value) + `)(?:[^.]|$)`)
+		stems := make([]string, len(collections))
+		for i, collection := range collections {
+			stems[i] = regexp.QuoteMeta(strings.TrimRight(lower(collection), "ies"))
+		}
+		noun := `(?:` + strings.Join(stems, "|") + `)[a-z]{0,3}`
+		return regexp.MustCompile(`(?:/` + noun + `\\*/|"(?:` + noun + `[_-]?)?` + regexp.QuoteMeta(lower(key)) + `"\s*:\s*"?)(` + regexp.QuoteMeta(value) + `)`)
 	})})
 }
 
@@ -159,7 +165,9 @@ func lower(text string) string {
 	return string(folded)
 }
 
-func isAlphanumeric(c byte) bool { return 'a' <= c && c <= 'z' || '0' <= c && c <= '9' }
+func isAlphanumeric(c byte) bool { return 'a' <= c && c <= 'z' || isDigit(c) }
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 type match struct {
 	start, end  int
@@ -198,7 +206,7 @@ func (f *form) find(text string, matches []match) []match {
 		start, end := span[0], span[1]
 		joined := start > 0 && isAlphanumeric(text[start-1]) && !endsInEscape.MatchString(text[max(0, start-6):start])
 		followed := end < len(text) && isAlphanumeric(text[end])
-		if f.word && (joined || followed) {
+		if f.word && (joined || followed || inLongerNumber(text, start, end)) {
 			continue
 		}
 		if f.inBase64 && joined {
@@ -210,6 +218,14 @@ func (f *form) find(text string, matches []match) []match {
 		matches = append(matches, match{start, end, f.placeholder})
 	}
 	return matches
+}
+
+// inLongerNumber reports whether a stretch of text is a part of a fraction or of a version.
+func inLongerNumber(text string, start, end int) bool {
+	pointAt := func(i int) bool {
+		return i > 0 && i+1 < len(text) && text[i] == '.' && isDigit(text[i-1]) && isDigit(text[i+1])
+	}
+	return pointAt(start-1) || pointAt(end)
 }
 
 // matches returns where the values are, in order, with overlapping places joined.

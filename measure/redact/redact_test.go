@@ -15,17 +15,19 @@ import (
 )
 
 func TestText(t *testing.T) {
-	set := redact.Set{}.With("$KEY", "sk/a+b=c 1234").With("$PIN", "4711").WithID("$ID", "7", "id")
+	set := redact.Set{}.With("$KEY", "sk/a+b=c 1234").With("$PIN", "4711").WithID("$ID", "7", "id", "items", "categories")
 	for text, want := range map[string]string{
-		`sk\/a\u002Bb=c 1234`:                    "$KEY",
-		"sk%252Fa%252Bb%253Dc%2B1234":            "$KEY",
-		"pin=&#52;&#55;&#49;&#49;":               "pin=$PIN",
-		"sk/a%2bb%3Dc+1234":                      "$KEY",
-		"sk&#x2F;a&plus;b&#61;c 1234":            "$KEY",
-		"pin=%204711, not 47110":                 "pin=%20$PIN, not 47110",
-		`{"pin":4711,"x":-4711.5,"y":"a\"4711"}`: `{"pin":"$PIN","x":"$PIN","y":"a\"$PIN"}`,
-		`{"user_id": 7,"n":7,"at":"/items/7/x"}`: `{"user_id": "$ID","n":7,"at":"/items/$ID/x"}`,
-		"/items/77 HTTP/7.1":                     "/items/77 HTTP/7.1",
+		`sk\/a\u002Bb=c 1234`:                                   "$KEY",
+		"sk%252Fa%252Bb%253Dc%2B1234":                           "$KEY",
+		"pin=&#52;&#55;&#49;&#49;":                              "pin=$PIN",
+		"sk/a%2bb%3Dc+1234":                                     "$KEY",
+		"sk&#x2F;a&plus;b&#61;c 1234":                           "$KEY",
+		"pin=%204711, not 47110":                                "pin=%20$PIN, not 47110",
+		`{"pin":4711,"x":-4711,"y":"a\"4711"}`:                  `{"pin":"$PIN","x":"$PIN","y":"a\"$PIN"}`,
+		"0.4711 4711.5 v2.4711.1, and 4711.":                    "0.4711 4711.5 v2.4711.1, and $PIN.",
+		`{"item_id": 7,"n":7,"at":"/items/7/x"}`:                `{"item_id": "$ID","n":7,"at":"/items/$ID/x"}`,
+		`{"id":7,"categoryId":"7","user_id":7,"by":"/users/7"}`: `{"id":"$ID","categoryId":"$ID","user_id":7,"by":"/users/7"}`,
+		"/items/77 HTTP/7.1":                                    "/items/77 HTTP/7.1",
 	} {
 		if got := set.Text(text); got != want {
 			t.Errorf("%s: got %s, want %s", text, got, want)
