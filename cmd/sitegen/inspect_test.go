@@ -159,6 +159,8 @@ func TestInspectMCPGivesUpOnServersThatHang(t *testing.T) {
 			<-r.Context().Done()
 		}), "unreachable", "no answer in time"},
 		{"/silent", cannedPeer(200, "Content-Type: text/event-stream", ": wait\n\n"), "inconclusive", "then no answer in time"},
+		{"/buffered", peerExcept("jsonrpc", http.NotFoundHandler(), cannedPeer(200, "Content-Type: text/event-stream", "")), "inconclusive", "then no answer in time"},
+		{"/ticker", peerExcept("jsonrpc", http.NotFoundHandler(), cannedPeer(200, "Content-Type: text/event-stream", "data: 1\n\n")), "not-mcp", "no endpoint event"},
 	}
 	checkPeers(t, servePeers(t, peers), "1s", peers)
 }

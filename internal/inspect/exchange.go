@@ -32,6 +32,7 @@ type exchange struct {
 	mediaType string
 	nextEvent func() (sse.Event, error, bool)
 	stop      func()
+	events    int // read so far
 }
 
 // send makes one request. It notes, under label, why there is no answer if there is none.
@@ -121,6 +122,7 @@ func (x *exchange) read() (message, error) {
 		if !ok || err != nil {
 			return message{}, err
 		}
+		x.events++
 		if event.Type == "endpoint" && x.StatusCode == http.StatusOK {
 			return message{endpoint: strings.TrimSpace(event.Data)}, nil
 		}

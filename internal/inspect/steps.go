@@ -153,9 +153,13 @@ func (in *inspection) listen(ctx context.Context, header http.Header) {
 	if len(in.Versions) > 0 && in.Transport != HTTPSSE {
 		in.PostOnly = x.StatusCode == http.StatusMethodNotAllowed
 	} else if x.mediaType == eventStream {
-		if m, _ := x.read(); m.endpoint != "" {
+		switch m, err := x.read(); {
+		case m.endpoint != "":
 			in.followEndpoint(ctx, label, x, m.endpoint)
-		} else {
+		case err != nil && x.events == 0: // as HTTP+SSE is behind a proxy that buffers
+			in.conclude(Inconclusive)
+			in.note("%s: %s, then %s", label, x, reason(err))
+		default:
 			in.note("%s: %s, no endpoint event", label, x)
 		}
 		return
