@@ -107,6 +107,24 @@ func (s *sheet) hiders(p *probe) (others []*probe) {
 	return others
 }
 
+// withholdUnhidden drops each answer that may show a value which a failed probe was to hide.
+func (s *sheet) withholdUnhidden() {
+	failed := map[*probe]bool{}
+	for _, p := range s.hiding {
+		if t := s.trials[p]; t != nil && !t.succeeded() {
+			failed[p] = true
+		}
+	}
+	if len(failed) == 0 {
+		return
+	}
+	for p, t := range s.trials {
+		if t.entry != nil && !failed[p] && slices.ContainsFunc(s.hiders(p), func(other *probe) bool { return failed[other] }) {
+			*t = trial{skipped: true}
+		}
+	}
+}
+
 // hide takes values that were captured or marked later out of a trial.
 func (t *trial) hide(values redact.Set) {
 	for i := range t.problems {

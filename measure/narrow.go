@@ -70,16 +70,6 @@ func jq(text, path string) ([]string, error) {
 	return changeAll(items, func(item string) string { return append(jsontext.Select(item, member), "null")[0] }), nil
 }
 
-// lastKey returns the name that a command's jq path ends in, or else "id".
-func lastKey(command *curl.Command) string {
-	for _, filter := range command.Filters {
-		if parts := strings.Split(filter.Path, `"`); len(parts) > 2 {
-			return parts[len(parts)-2]
-		}
-	}
-	return "id"
-}
-
 func (a *answer) statusLine() string {
 	return strings.TrimSpace(fmt.Sprintf("%s %d %s", a.Protocol, a.Status, a.Reason))
 }

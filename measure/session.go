@@ -2,12 +2,9 @@ package measure
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"sitegen/internal/diag"
@@ -137,24 +134,6 @@ func (s *sheet) measure(ctx context.Context) {
 	s.conclude()
 }
 
-// withholdUnhidden drops each answer that may show a value which a failed probe was to hide.
-func (s *sheet) withholdUnhidden() {
-	failed := map[*probe]bool{}
-	for _, p := range s.hiding {
-		if t := s.trials[p]; t != nil && !t.succeeded() {
-			failed[p] = true
-		}
-	}
-	if len(failed) == 0 {
-		return
-	}
-	for p, t := range s.trials {
-		if t.entry != nil && !failed[p] && slices.ContainsFunc(s.hiders(p), func(other *probe) bool { return failed[other] }) {
-			*t = trial{skipped: true}
-		}
-	}
-}
-
 func (s *session) valuesFor(p *probe) curl.Values {
 	values := curl.Values{}
 	for _, name := range p.command.Variables {
@@ -249,36 +228,4 @@ func (s *session) askAgain(ctx context.Context, p *probe, first *entry) []differ
 	}
 	safe, _ := s.hide(p, r)
 	return drift(p, first, s.settle(p, r, safe))
-}
-
-// capture sets the probe's variable to what its command prints, and hides the value on the whole page.
-func (s *session) capture(p *probe, r *reply) error {
-	delete(s.known, p.capture)
-	value, err := printed(p.command, &r.answer)
-	if value = strings.TrimRight(value, "\n"); err != nil {
-		return err
-	} else if value == "" || value == "null" {
-		return errors.New("there is no value to capture in $" + p.capture)
-	}
-	s.known[p.capture] = value
-	if value == s.siteURL || s.siteURL != "" && strings.HasPrefix(value, s.siteURL+"/") {
-		return nil // an address on $SITE is public
-	}
-	if bare := strings.Trim(value, `"`); len(bare) < 4 || bare == "true" || bare == "false" {
-		s.hideOnPage(redact.Set{}.WithID("$"+p.capture, value, lastKey(p.command), s.collections(p)...))
-	} else {
-		s.hideOnPage(redact.Set{}.With("$"+p.capture, bare))
-	}
-	return nil
-}
-
-// collections returns what a captured id is an id of, by the paths that it comes from and goes into.
-func (s *sheet) collections(capture *probe) []string {
-	names := []string{path.Base(capture.request.URL.Path())}
-	for _, p := range s.probes {
-		if before, _, found := strings.Cut(p.request.URL.Path(), "/"+curl.Symbol(capture.capture)); found {
-			names = append(names, path.Base(before))
-		}
-	}
-	return slices.Compact(names)
 }
