@@ -87,7 +87,8 @@ func (b *bench) Edit() {
 // await asks for an address until its answer holds a word.
 func (b *bench) await(url, word string) {
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(2 * time.Millisecond) {
-		response := must(http.Get(url))
+		response, err := http.Get(url)
+		check(err)
 		body := must(io.ReadAll(response.Body))
 		if check(response.Body.Close()); strings.Contains(string(body), word) {
 			return
