@@ -2,8 +2,10 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -114,21 +116,34 @@ func (r *run) read() bool {
 	return r.layout != nil && r.checkOut()
 }
 
-// checkOut refuses to write the site over its own sources.
+// checkOut refuses to write the site over its own sources, or among git's files.
 func (r *run) checkOut() bool {
-	out, err := filepath.EvalSymlinks(r.options.Out)
-	if r.options.Out == "" || err != nil {
+	if r.options.Out == "" {
 		return true
+	}
+	refuse := func(why string) bool {
+		r.Problems.Add(diag.New(diag.Mistake, diag.Pos{}, "cannot write the site to %s: %s", r.options.Out, why).WithHint("name another folder with --out"))
+		return false
+	}
+	out := realPath(r.options.Out)
+	if strings.Contains(strings.ToLower(filepath.ToSlash(out))+"/", "/.git/") {
+		return refuse(".git is git's own folder")
 	}
 	for _, folder := range []string{r.layout.Content, ".", "static", "templates"} {
 		input, _, err := r.Tree.Resolve(folder)
 		if within, _ := filepath.Rel(out, input); err == nil && filepath.IsLocal(within) {
-			r.Problems.Add(diag.New(diag.Mistake, diag.Pos{}, "cannot write the site to %s: it holds the site's own pages or files", r.options.Out).
-				WithHint("name another folder with --out"))
-			return false
+			return refuse("it holds the site's own pages or files")
 		}
 	}
 	return true
+}
+
+// realPath follows the symlinks in as much of a path as exists.
+func realPath(path string) string {
+	if followed, err := filepath.EvalSymlinks(path); err == nil || path == filepath.Dir(path) {
+		return cmp.Or(followed, path)
+	}
+	return filepath.Join(realPath(filepath.Dir(path)), filepath.Base(path))
 }
 
 // assemble makes the site's model. A nil history fixes every date.

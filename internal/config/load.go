@@ -59,6 +59,9 @@ func TOMLProblem(text []byte, err error, start diag.Pos) diag.Problem {
 	if found, want, ok := strings.Cut(msg, " into struct field "); ok {
 		msg = "wrong type of value: " + strings.TrimPrefix(found, "cannot decode TOML ") + " in place of " + typeWords(want)
 	}
+	if strings.HasSuffix(msg, " at start of value") || strings.HasPrefix(msg, "expected value") {
+		msg = `expected a value: text in quotes, a number, true, false or a [list]`
+	}
 	return diag.New(diag.Mistake, start, "%s", msg).WithHint(diag.Unseen(text))
 }
 
