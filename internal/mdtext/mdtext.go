@@ -3,6 +3,7 @@ package mdtext
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -91,13 +92,15 @@ func longestTicks(text string) (longest int) {
 // Link returns an inline link with text as typed.
 func Link(text, address string) string { return "[" + Escape(text) + "](" + Destination(address) + ")" }
 
-// Destination returns an address in a form that nothing in it can end.
+var entityStart = regexp.MustCompile(`&#?[0-9A-Za-z]+$`)
+
+// Destination returns an address in a form that nothing in it can end, and in which "&copy;" is no entity.
 func Destination(address string) string {
 	var escaped []byte
 	copied := 0
 	for i := range len(address) {
 		switch c := address[i]; {
-		case c <= ' ', c == '(', c == ')', c == '<', c == '>', c == '\\', c == '|', c == '"', c == '`':
+		case c <= ' ', c == '(', c == ')', c == '<', c == '>', c == '\\', c == '|', c == '"', c == '`', c == ';' && entityStart.MatchString(address[max(0, i-33):i]):
 			escaped, copied = fmt.Appendf(escaped, "%s%%%02X", address[copied:i], c), i+1
 		}
 	}

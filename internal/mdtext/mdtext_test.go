@@ -41,3 +41,9 @@ func TestTextStaysText(t *testing.T) {
 		expect(Fence("", text), "<code>", strings.TrimSuffix(text, "\n")+"\n", "</code>")
 	}
 }
+
+func TestDestinationHoldsNoEntity(t *testing.T) {
+	if got, want := Destination("/a&copy;b;c?d&e=1;f&#38;"), "/a&copy%3Bb;c?d&e=1;f&#38%3B"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
