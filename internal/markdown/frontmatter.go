@@ -39,7 +39,8 @@ func (s setting) String() string { return oneLine(strings.Join(s.values, ", ")) 
 
 var (
 	frontMatterKey    = regexp.MustCompile(`^\s*(?:#.*\n\s*)*["']?[\pL\w.-]+["']?\s*(?::(?:\s|$)|=)`)
-	closedFrontMatter = regexp.MustCompile(`^(?:---|\+\+\+)\n[\w-]+ *[:=].*\n(?:.+\n)*?(?:---|\+\+\+)\n`)
+	closedFrontMatter = regexp.MustCompile(`^(?:(?:---|\+\+\+)\n[\w-]+ *[:=].*|--- ?\w+)\n(?:.+\n)*?(?:---|\+\+\+)\n`)
+	namedSyntax       = regexp.MustCompile(`^--- ?(?i:ya?ml|toml|json|js)$`)
 	yamlError         = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 )
 
@@ -55,19 +56,19 @@ func cutFrontMatter(text []byte) (mark string, front []byte, line int, body []by
 	}
 	line = 1 + bytes.Count(text[:len(text)-len(rest)], []byte("\n"))
 	opener, rest, _ := bytes.Cut(rest, []byte("\n"))
-	if mark = string(bytes.TrimSpace(opener)); mark != "---" && mark != "+++" {
+	if mark = string(bytes.TrimSpace(opener)); mark != "---" && mark != "+++" && !namedSyntax.MatchString(mark) {
 		return "", nil, 0, text
 	}
 	size := 0
 	for next := range bytes.Lines(rest) {
-		if trimmed := string(bytes.TrimRight(next, " \t\n")); trimmed == mark || trimmed == "..." && mark == "---" {
+		if trimmed := string(bytes.TrimRight(next, " \t\n")); trimmed == mark[:3] || trimmed == "..." && mark != "+++" {
 			front, body = rest[:size], rest[size+len(next):]
 			break
 		}
 		size += len(next)
 	}
 	// "---" is also a rule, and then prose follows it.
-	if isEmpty := body != nil && len(bytes.TrimSpace(front)) == 0; !isEmpty && !frontMatterKey.Match(rest[:min(size, 4096)]) {
+	if isEmpty := body != nil && len(bytes.TrimSpace(front)) == 0; len(mark) == 3 && !isEmpty && !frontMatterKey.Match(rest[:min(size, 4096)]) {
 		if body == nil || !bytes.Contains(front, []byte(":")) && !bytes.HasPrefix(front, []byte("#")) && mark == "---" || bytes.HasPrefix(front, []byte("\n")) {
 			return "", nil, 0, text
 		}
@@ -88,8 +89,8 @@ func (p *page) frontMatter(text []byte) (body []byte, line int, meta settings) {
 	switch {
 	case mark == "":
 	case body == nil:
-		p.problems.Add(diag.New(diag.Mistake, at, "front matter is never closed").WithHint("end it with a line of " + mark))
-	case mark == "+++":
+		p.problems.Add(diag.New(diag.Mistake, at, "front matter is never closed").WithHint("end it with a line of " + mark[:3]))
+	case mark == "+++" || strings.HasSuffix(strings.ToLower(mark), "toml"):
 		p.readTOML(front, at, meta)
 	default:
 		p.readYAML(front, at, meta)
@@ -116,35 +117,66 @@ func (p *page) readYAML(text []byte, start diag.Pos, into settings) {
 		p.problems.Add(diag.New(diag.Mistake, start, `front matter must be lines of "key: value"`).WithHint(diag.Unseen(text)))
 		return
 	}
-	p.flatten(root.Content[0], "", start.Line, into)
+	(&flattener{page: p, start: start, into: into}).flatten(root.Content[0], "", false)
 }
 
-// flatten follows an alias only to text or a list of texts, so none can multiply.
-func (p *page) flatten(node *yaml.Node, prefix string, startLine int, into settings) {
-	for i := 0; i+1 < len(node.Content); i += 2 {
-		name, value := node.Content[i].Value, node.Content[i+1]
-		key, entry := prefix+strings.ToLower(name), setting{name: name, line: startLine + node.Content[i].Line}
-		if _, repeated := into[key]; repeated && prefix == "" {
-			p.problems.Add(diag.New(diag.Mistake, diag.Pos{File: p.in.File, Line: entry.line}, "front matter sets %q twice", name))
+// maxAliases bounds the aliases of lists and mappings that are followed, since they can multiply.
+const maxAliases = 100
+
+// A flattener turns a YAML tree into settings.
+type flattener struct {
+	*page
+	start   diag.Pos
+	into    settings
+	aliases int
+}
+
+// follow returns what an alias stands for, and any other node as it is.
+func (f *flattener) follow(node *yaml.Node) *yaml.Node {
+	if node.Alias != nil && node.Alias.Kind != yaml.ScalarNode {
+		if f.aliases++; f.aliases == maxAliases+1 {
+			f.problems.Add(diag.New(diag.Mistake, f.start, "front matter follows more than %d aliases", maxAliases))
 		}
+		if f.aliases > maxAliases {
+			return node
+		}
+	}
+	return cmp.Or(node.Alias, node)
+}
+
+// flatten adds the keys of a mapping, and then those that it merges with "<<", which yield to any before them.
+func (f *flattener) flatten(node *yaml.Node, prefix string, merged bool) {
+	var merges []*yaml.Node
+	for i := 0; i+1 < len(node.Content); i += 2 {
+		name, value := f.follow(node.Content[i]).Value, f.follow(node.Content[i+1])
+		key, entry := prefix+strings.ToLower(name), setting{name: name, line: f.start.Line + node.Content[i].Line}
 		items := []*yaml.Node{value}
 		if value.Kind == yaml.SequenceNode {
 			items, entry.list = value.Content, true
 		}
+		switch _, repeated := f.into[key]; {
+		case node.Content[i].Tag == "!!merge":
+			merges = append(merges, items...)
+			continue
+		case repeated && merged:
+			continue
+		case repeated && prefix == "":
+			f.problems.Add(diag.New(diag.Mistake, diag.Pos{File: f.in.File, Line: entry.line}, "front matter sets %q twice", name))
+		}
 		for n, item := range items {
-			if item.Alias != nil && item.Alias.Kind == yaml.ScalarNode {
-				item = item.Alias
-			}
-			switch {
+			switch item = f.follow(item); {
 			case item.Kind == yaml.ScalarNode && (item.Tag != "!!null" || item.Value == "null" && key == "title"):
 				entry.values = append(entry.values, item.Value)
 			case item.Kind == yaml.MappingNode && strings.Count(key, ".") < 3 && item == value:
-				p.flatten(item, key+".", startLine, into)
+				f.flatten(item, key+".", false)
 			case item.Kind == yaml.MappingNode && strings.Count(key, ".") < 3:
-				p.flatten(item, key+"."+strconv.Itoa(n)+".", startLine, into)
+				f.flatten(item, key+"."+strconv.Itoa(n)+".", false)
 			}
 		}
-		into[key] = entry
+		f.into[key] = entry
+	}
+	for _, other := range merges {
+		f.flatten(f.follow(other), prefix, true)
 	}
 }
 

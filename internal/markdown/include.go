@@ -115,7 +115,7 @@ func (f *file) read(in inclusion) (name string, text []byte, line int, err error
 		return "", nil, 0, err
 	}
 	text, line = withoutNUL(text), 1
-	if markdownFileName.MatchString(name) && !strings.Contains("/"+strings.TrimSuffix(name, "_index.md"), "/_") && f.isDraft(text) {
+	if f.isDraft(name, text) {
 		return "", nil, 0, errors.New("it is a draft")
 	}
 	if markdownFileName.MatchString(name) && in.fence == "" && !in.inCode && in.part.first+in.part.last == "" {
@@ -133,8 +133,11 @@ func (f *file) read(in inclusion) (name string, text []byte, line int, err error
 	return name, bytes.TrimSuffix(text, []byte("\n")), line + skipped, err
 }
 
-// isDraft reports whether a page calls itself a draft. Hugo's other ways to keep a page back are how it marks partials.
-func (f *file) isDraft(text []byte) bool {
+// isDraft reports whether a name leads to a page that calls itself a draft. Hugo's other ways to keep a page back are how it marks partials.
+func (f *file) isDraft(name string, text []byte) bool {
+	if name = f.options.Tree.RealName(name); !markdownFileName.MatchString(name) || strings.Contains("/"+strings.TrimSuffix(name, "_index.md"), "/_") {
+		return false
+	}
 	other := &page{Parser: f.Parser, doc: &Document{}}
 	_, _, meta := other.frontMatter(text)
 	return other.isOn(meta.get("draft"))

@@ -97,11 +97,17 @@ func (a *assembler) addPages() {
 		}
 		pages[i] = page
 	}
-	pages = slices.DeleteFunc(pages, func(page *Page) bool {
+	isDraft := func(page *Page) bool {
 		draft := page.Doc.Meta.Draft
 		for dir := parent(page.key()); dir != "" && !draft; dir = parent(dir) {
 			draft = withheld[dir]
 		}
+		return draft
+	}
+	targets := a.draftTargets(pages, isDraft)
+	a.Layout.dropSymlinksTo(targets)
+	pages = slices.DeleteFunc(pages, func(page *Page) bool {
+		draft := isDraft(page) || targets[a.Layout.linked[page.File]]
 		if draft {
 			for _, name := range []string{normal(page.File), page.key(), a.id(page), strings.TrimSuffix(a.address(page), "/")} {
 				a.drafts[name] = true
@@ -120,6 +126,18 @@ func (a *assembler) addPages() {
 		}
 		a.add(page)
 	}
+}
+
+// draftTargets returns the real names of the drafts, where the site has a symlink that could lead to one.
+func (a *assembler) draftTargets(pages []*Page, isDraft func(*Page) bool) map[string]bool {
+	targets := map[string]bool{}
+	for _, page := range pages {
+		if len(a.Layout.linked) > 0 && (page.Doc.Meta.Draft || a.Layout.linked[page.File] == "" && isDraft(page)) {
+			targets[a.Tree.RealName(page.File)] = true
+		}
+	}
+	delete(targets, "")
+	return targets
 }
 
 // add publishes a page, unless its address cannot be had.

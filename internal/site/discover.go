@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -27,6 +28,7 @@ type Layout struct {
 	static     map[string]Asset            // by path
 	files      map[string]Asset            // the other files among the pages, which a link publishes
 	categories map[string]foreign.Category // by folder among the pages
+	linked     map[string]string           // the real name of each file that was found through a symlink
 }
 
 // A Source is a page on its way into the site.
@@ -44,9 +46,9 @@ func Discover(tree *source.Tree, cfg *config.Config, out string, built func(dir 
 	if resolved, err := filepath.EvalSymlinks(out); out != "" && err == nil {
 		out = resolved
 	}
-	w := &walker{tree: tree, problems: problems, output: func(dir string) bool { return dir == out || built(dir) }}
+	w := &walker{tree: tree, problems: problems, linked: map[string]string{}, output: func(dir string) bool { return dir == out || built(dir) }}
 	l := &Layout{
-		Content: project.Content, Flavor: project.Flavor, project: *project,
+		Content: project.Content, Flavor: project.Flavor, project: *project, linked: w.linked,
 		static: map[string]Asset{}, files: map[string]Asset{}, categories: map[string]foreign.Category{},
 	}
 	static := slices.Compact(append([]string{"static"}, project.Static...))
@@ -130,6 +132,13 @@ func (l *Layout) findPages(w *walker, mount foreign.Mount, apart []string) {
 	})
 }
 
+// dropSymlinksTo forgets the files that lead to any of the real names.
+func (l *Layout) dropSymlinksTo(targets map[string]bool) {
+	for _, assets := range []map[string]Asset{l.static, l.files} {
+		maps.DeleteFunc(assets, func(_ string, asset Asset) bool { return targets[l.linked[asset.File]] })
+	}
+}
+
 // maxLinkedFolders bounds the symlinks on one path, so that they cannot multiply the pages without end.
 const maxLinkedFolders = 2
 
@@ -137,6 +146,7 @@ const maxLinkedFolders = 2
 type walker struct {
 	tree     *source.Tree
 	output   func(dir string) bool
+	linked   map[string]string
 	problems diag.List
 }
 
@@ -165,6 +175,9 @@ func (w *walker) walk(top string, wanted func(file string, folder bool) bool, fo
 			case mode.IsDir() && links <= maxLinkedFolders:
 				enter(file, prefix+entry.Name()+"/", append(above, resolved), links)
 			case mode.IsRegular():
+				if links > 0 {
+					w.linked[file] = w.tree.RealName(file)
+				}
 				found(file, prefix+entry.Name())
 			}
 		}

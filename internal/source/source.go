@@ -72,6 +72,13 @@ func (t *Tree) Resolve(name string) (string, fs.FileInfo, error) {
 	return followed, info, nil
 }
 
+// RealName returns the name of a file once symlinks are followed, or "" if it cannot be read.
+func (t *Tree) RealName(name string) string {
+	path, _, _ := t.Resolve(name)
+	name, _ = filepath.Rel(t.Dir, path)
+	return filepath.ToSlash(name)
+}
+
 // follow is filepath.EvalSymlinks with each folder looked up once.
 func (t *Tree) follow(path string) (string, fs.FileInfo, error) {
 	look, known := t.folders.Load(filepath.Dir(path))
