@@ -31,7 +31,7 @@ func (p *page) parseAttributes(parent ast.Node, line []byte, start int) (ast.Nod
 	switch atEnd := end >= blockEnd(parent); {
 	case atEnd && marked && parent.Kind() == ast.KindHeading && (owner == nil || owner.Kind() != ast.KindImage):
 		owner = parent
-	case owner != nil && owner.Kind() != ast.KindText && start > 0 && !util.IsSpace(p.src[start-1]) && (marked || owner.Kind() != ast.KindCodeSpan):
+	case owner != nil && start > 0 && takesAttributes(owner, p.src[start-1], list, marked):
 	case atEnd && marked && owner != nil && len(bytes.Trim(p.src[p.lineStart(start):start], " \t>")) == 0:
 		owner = parent
 	case owner == nil && list[1] == ':' && parent.Kind() == ast.KindParagraph: // kramdown's, before its paragraph
@@ -61,6 +61,17 @@ func (p *page) parseAttributes(parent ast.Node, line []byte, start int) (ast.Nod
 		p.givenIDs[id.Value(nil)] = true
 	}
 	return newSnippet(s)
+}
+
+// takesAttributes reports whether a list belongs to the node that ends in the byte before it. In "\sum_{i=0}" it is text.
+func takesAttributes(owner ast.Node, before byte, list []byte, marked bool) bool {
+	switch {
+	case owner.Kind() == ast.KindText || util.IsSpace(before) || before == '[':
+		return false
+	case before == '_':
+		return bytes.IndexAny(list[:min(len(list), 3)], ":#.") > 0
+	}
+	return marked || owner.Kind() == ast.KindLink || owner.Kind() == ast.KindImage
 }
 
 func anchorTag(id string) string { return `<a id="` + escapeHTML(id) + `"></a>` }

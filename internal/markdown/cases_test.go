@@ -62,6 +62,9 @@ func TestSmallPages(t *testing.T) {
 		{page: "```\ns = \"[!code ++]\"\n```", twin: "```\ns = \"[!code ++]\"\n```", html: "[!code ++]"},
 		{flavor: Docusaurus, page: "<pre>{`a {\n/* b */ }`}</pre>", twin: "<pre>a {&#10;/* b */ }</pre>", html: "<pre>a {\n/* b */ }</pre>"},
 		{flavor: Docusaurus, page: "<style>{`a {}`}</style>", html: "<style>a {}</style>"},
+		{page: `\sum_{i=0} x[{a=1}] <b>{c=2}</b>`, twin: `\sum_{i=0} x[{a=1}] <b>{c=2}</b>`, html: `\sum_{i=0} x[{a=1}] <b>{c=2}</b>`},
+		{page: "debug@4.3.1 a@b.co", twin: "debug@4.3.1 a@b.co", html: `<p>debug@4.3.1 <a href="mailto:a@b.co">`},
+		{page: "# T\n## A ![b](c) ![d](e)", twin: "## A ![b](c) ![d](e)", html: `<h2 id="a--">`},
 
 		{page: "A <!-- b\n\n- c --> d", twin: "A  d"},
 		{page: "- A\n  <!--\nb\n-->\n- C", twin: "- A\n\n- C"},
@@ -73,7 +76,17 @@ func TestSmallPages(t *testing.T) {
 		{page: "{% comment %}\nA\n{% endcomment %}\n{{< comment >}}B{{< /comment >}}C", twin: "C"},
 		{flavor: Docusaurus, page: "{ /* a */ }\n\nB {/* c\n\nd */} e", twin: "B e"},
 		{flavor: Docusaurus, page: importsPart + "export function f() {\n  /* a */\n}\n// b\n\nC {/* <Part /> */}", twin: "C"},
+		{flavor: Docusaurus, page: "{// a\n}\n\nB {// it's }\nC\n\n{\n  // d\n\n  /* e */\n}\n\nF {/* g */ /* h */} I", twin: "B\nC\n\nF I"},
+		{flavor: Docusaurus, page: "<Card /* a > b */ title=\"C\"\n  // d's\n  {/* e's ( */}\n>\nF\n</Card>", twin: "**C**\n\nF"},
+		{flavor: Docusaurus, page: "<div /* a */ id=\"b\"\n  // c\n>\nD <img /* e */ src=\"//f/g\" />\n</div>", twin: "<div id=\"b\"\n>\nD <img src=\"//f/g\" />\n</div>"},
 
+		{page: "---yaml\ndraft: true\n---\nA"},
+		{page: "---json\n{\n\t\"draft\": true\n}\n---\nA"},
+		{page: "--- toml\ndraft = true\n---\nA"},
+		{page: "---\na: &a {draft: true}\nb: &b {<<: *a}\n<<: [*b]\n---\nA"},
+		{page: "---\n<<: {draft: true}\ndraft: false\n---\nA", twin: "A"},
+		{page: "---\na: &a {render: never}\nbuild: *a\n---\nA"},
+		{page: "---\na: &a {<<: [*a, *a]}\n---\n", problem: "more than 100 aliases"},
 		{page: "<!-- licence -->\n---\ndraft: true\n---\nA"},
 		{flavor: Hugo, page: "{\n\"draft\": true\n}\nA"},
 		{page: "<!--@include: ./draft.md-->", problem: "it is a draft"},
@@ -90,5 +103,21 @@ func TestSmallPages(t *testing.T) {
 		if twin != c.twin || !strings.Contains(html, c.html) || !strings.Contains(fmt.Sprint(problems), c.problem) || c.problem == "" && problems != nil {
 			t.Errorf("%q\ntwin %q, want %q\nHTML %q, want %q in it\nproblems %v, want %q", c.page, twin, c.twin, html, c.html, problems, c.problem)
 		}
+	}
+}
+
+func TestLabelsTakeAPrefix(t *testing.T) {
+	const page = "[a] ![b][] [c][ a] d[^e] [f](g)\n\n> [h\n> i]\n\n[ a]: /a\n[B]: /b\n[h i]: /h\n\n[^e]: E\n"
+	const want = "[a][1-a] ![b][1-b] [c][ 1-a] d[^1-e] [f](g)\n\n> [h\n> i][1-h i]\n\n[ 1-a]: /a\n[1-B]: /b\n[1-h i]: /h\n\n[^1-e]: E\n"
+	doc, _ := NewParser(Options{}).Parse(Input{File: "a.md", Text: []byte(page)})
+	if twin := doc.Twin(Fill{}); twin.Text != page || twin.WithPrefix("1-") != want {
+		t.Errorf("got %q, and with a prefix %q", twin.Text, twin.WithPrefix("1-"))
+	}
+}
+
+func TestTextBetweenHolesIsKept(t *testing.T) {
+	doc, _ := NewParser(Options{}).Parse(Input{File: "a.md", Text: []byte("{{measure a.status}}-{{measure b.status}}")})
+	if got := doc.Twin(Fill{Values: []string{"200", "204"}}).Text; got != "200-204\n" {
+		t.Errorf("got %q", got)
 	}
 }

@@ -19,9 +19,27 @@ func (p *page) opensComment(text []byte, i int) bool {
 	case text[i] != '{':
 		return bytes.HasPrefix(text[i:], []byte("<!--"))
 	case p.mdx:
-		return bytes.HasPrefix(text[scanWhile(text, i+1, util.IsSpace):], []byte("/*"))
+		return opensScriptComment(text[scanWhile(text, i+1, util.IsSpace):])
 	}
 	return bytes.HasPrefix(text[i:], []byte("{/*")) && (i == 0 || util.IsSpace(text[i-1]))
+}
+
+func opensScriptComment(text []byte) bool {
+	return len(text) > 2 && text[0] == '/' && (text[1] == '*' || text[1] == '/' && text[2] != '>')
+}
+
+// scanScriptComment returns the end of the JavaScript comment at text[i], or 0.
+func scanScriptComment(text []byte, i int) int {
+	if !opensScriptComment(text[i:]) {
+		return 0
+	}
+	if text[i+1] == '/' {
+		return scanWhile(text, i, func(c byte) bool { return c != '\n' })
+	}
+	if n := bytes.Index(text[i+2:], []byte("*/")); n >= 0 {
+		return i + 2 + n + len("*/")
+	}
+	return 0
 }
 
 // A commentFinder finds the ends of one text's comments, and looks only once for an end that is not there.
@@ -43,17 +61,29 @@ func (c *commentFinder) end(text []byte, i int) int {
 		}
 		c.noHTMLEnd = len(text)
 	} else if text[i] == '{' && len(text) > c.noMDXEnd && (i < c.script.start || i >= c.script.end) {
-		n := bytes.Index(text[i+2:], []byte("*/"))
-		if n < 0 {
+		return c.expressionEnd(text, i)
+	}
+	return 0
+}
+
+// expressionEnd returns the end of the braces at text[i] if they hold only comments, or 0.
+func (c *commentFinder) expressionEnd(text []byte, i int) int {
+	next, last := scanWhile(text, i+1, util.IsSpace), span{i, i}
+	for opensScriptComment(text[next:]) {
+		if last = (span{next, scanScriptComment(text, next)}); last.end == 0 {
 			c.noMDXEnd = len(text)
 			return 0
 		}
-		end := scanWhile(text, i+2+n+len("*/"), util.IsSpace)
-		if end < len(text) && text[end] == '}' {
-			return end + 1
-		}
-		c.script = span{i, end}
+		next = scanWhile(text, last.end, util.IsSpace)
 	}
+	if next < len(text) && text[next] == '}' {
+		return next + 1
+	}
+	// In "{// a}" the brace is part of the comment, though its author means it to close.
+	if brace := bytes.IndexByte(text[last.start:last.end], '}'); brace > 0 && text[last.start+1] == '/' {
+		return last.start + brace + 1
+	}
+	c.script = span{i, next}
 	return 0
 }
 
@@ -80,7 +110,7 @@ func (p *page) openComment(at cursor) ast.Node {
 
 // mayHaveLooseComment is a quick test for what skipComment takes out.
 func (f *file) mayHaveLooseComment() bool {
-	for _, mark := range []string{"<!--", "{/*"} {
+	for _, mark := range []string{"<!--", "{/"} {
 		for i := 0; ; i += len(mark) {
 			n := bytes.Index(f.text[i:], []byte(mark))
 			if n < 0 {

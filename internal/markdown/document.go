@@ -65,6 +65,7 @@ type Document struct {
 	html, twin string      // the two forms, with holes
 	code       []codeBlock // highlighted only when the HTML is asked for
 	written    []string    // each link's own bytes
+	labels     []label
 
 	spelling  sync.Once
 	spellings map[string]string // a heading's id by its anchor in another tool
@@ -142,4 +143,6 @@ type Fill struct {
 type Twin struct {
 	Text   string
 	Starts []int // the offset in Text of each heading's line
+
+	labels []label
 }

@@ -59,7 +59,7 @@ func containsAny(text []byte, marks ...string) bool {
 	return slices.ContainsFunc(marks, func(mark string) bool { return bytes.Contains(text, []byte(mark)) })
 }
 
-var directiveStart = regexp.MustCompile(`\\?\{\{ ?#|\{(?:[{%!]|\s*/\*)|-+8<-+|<<<|<!--|<[A-Z]|(?m:^import )`)
+var directiveStart = regexp.MustCompile(`\\?\{\{ ?#|\{(?:[{%!]|\s*/[*/])|-+8<-+|<<<|<!--|<[A-Z]|(?m:^import )`)
 
 func (f *file) expand() {
 	if !f.in.Generated && f.mayHaveDirective() {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"html"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 	"sitegen/internal/mdtext"
 )
 
-// A hole is written into a form as NUL, its kind, its number and NUL.
+// A hole is written into a form as NUL, its kind, its number and SOH. Its ends differ, so text between two holes is never one.
 type holeKind byte
 
 const (
@@ -26,10 +27,11 @@ const (
 	holeCode      holeKind = 'C'
 	holeCallout   holeKind = 'N' // the name of a kind of callout
 	holeHeading   holeKind = 'H' // stays empty: it marks where a heading is
+	holeLabel     holeKind = 'R' // stays empty: it marks where a label can take a prefix
 )
 
 func hole(kind holeKind, number int) string {
-	return "\x00" + string(rune(kind)) + strconv.Itoa(number) + "\x00"
+	return "\x00" + string(rune(kind)) + strconv.Itoa(number) + "\x01"
 }
 
 // fillHoles copies a form to out, and calls fill at each hole.
@@ -39,7 +41,7 @@ func fillHoles(out *bytes.Buffer, form string, fill func(kind holeKind, number i
 		if out.WriteString(text); !found {
 			return
 		}
-		name, after, _ := strings.Cut(rest, "\x00")
+		name, after, _ := strings.Cut(rest, "\x01")
 		number, _ := strconv.Atoi(name[1:])
 		fill(holeKind(name[0]), number)
 		form = after
@@ -86,7 +88,7 @@ func (d *Document) HTML(out *bytes.Buffer, fill Fill, code *highlight.Highlighte
 // Twin returns the page's body as plain Markdown.
 func (d *Document) Twin(fill Fill) Twin {
 	out := *bytes.NewBuffer(make([]byte, 0, len(d.twin)+64*len(d.Links)))
-	starts := make([]int, len(d.Headings))
+	starts, labels := make([]int, len(d.Headings)), make([]label, 0, len(d.labels))
 	lineStart := func() int { return bytes.LastIndexByte(out.Bytes(), '\n') + 1 }
 	// A block stands alone on its line, so what is before it is the marks of its list or quote.
 	block := func(text string) {
@@ -112,18 +114,21 @@ func (d *Document) Twin(fill Fill) Twin {
 			block(nth(fill.Slots, n))
 		case holeHeading:
 			starts[n] = lineStart()
+		case holeLabel:
+			labels = append(labels, label{at: out.Len(), before: d.labels[n].before, after: d.labels[n].after})
 		}
 	})
-	return Twin{Text: util.BytesToReadOnlyString(out.Bytes()), Starts: starts}
+	return Twin{Text: util.BytesToReadOnlyString(out.Bytes()), Starts: starts, labels: labels}
 }
 
 // withoutEmptyBlocks returns the twin's form without the lines of probes and slots that show nothing.
 func (d *Document) withoutEmptyBlocks(fill Fill) string {
-	if len(d.Probes)+len(d.Slots) == 0 {
+	isFull := func(texts []string, holes int) bool { return len(texts) >= holes && !slices.Contains(texts, "") }
+	if isFull(fill.Probes, len(d.Probes)) && isFull(fill.Slots, len(d.Slots)) {
 		return d.twin
 	}
-	var form bytes.Buffer
-	fillHoles(&form, d.twin, func(kind holeKind, n int) {
+	form := bytes.NewBuffer(make([]byte, 0, len(d.twin)))
+	fillHoles(form, d.twin, func(kind holeKind, n int) {
 		if kind == holeProbe && nth(fill.Probes, n) == "" || kind == holeSlot && nth(fill.Slots, n) == "" {
 			form.WriteString(soft)
 		} else {

@@ -19,7 +19,7 @@ var escapedID = regexp.MustCompile(`\s*\\\{#([^\s{}\\]+)\\?\}$`)
 func (p *page) heading(node *ast.Heading, children func()) {
 	p.takeEscapedID(node)
 	text := p.textOf(node)
-	usual := githubSlug(strings.TrimSpace(string(p.appendText(nil, node, forSlug))))
+	usual := githubSlug(p.slugText(node))
 	id := usual
 	if given, ok := node.Attribute("id"); ok {
 		id = given.Value(nil)
@@ -60,6 +60,16 @@ func (p *page) heading(node *ast.Heading, children func()) {
 	}
 	children()
 	p.write(`<a class="anchor" href="#`, escapeHTML(id), `" aria-hidden="true" tabindex="-1"></a></h`, level, ">\n")
+}
+
+// slugText returns the words that a heading's anchor is made of. GitHub keeps the space beside a badge or a tag.
+func (p *page) slugText(node *ast.Heading) string {
+	text := string(p.appendText(nil, node, forSlug))
+	isDialect := func(child ast.Node) bool { return child == nil || child.Kind() == kindSnippet }
+	if p.options.Flavor != GitHub || p.mdx || p.in.Generated || node.Attributes() != nil || isDialect(node.FirstChild()) || isDialect(node.LastChild()) {
+		return strings.TrimSpace(text)
+	}
+	return text
 }
 
 // keepTitleLinks starts the body with the title's links, images and footnotes, such as a README's badges,

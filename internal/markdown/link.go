@@ -11,6 +11,7 @@ import (
 	east "github.com/yuin/goldmark/v2/extension/ast"
 	"github.com/yuin/goldmark/v2/renderer/html"
 	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 )
 
 // addLink returns the number of a new link, whose own bytes are written.
@@ -43,6 +44,7 @@ func (p *page) destination(dest text.SingleLineValue, embedded bool) string {
 func (p *page) link(node *ast.Link, children func()) {
 	p.write(`<a href="`, p.destination(node.Destination, false), `"`)
 	p.linkTitle(node.Title)
+	p.markReference(node, node.Reference)
 	p.writeAttributes(node, html.LinkAttributeFilter)
 	p.write(">")
 	children()
@@ -52,6 +54,7 @@ func (p *page) link(node *ast.Link, children func()) {
 func (p *page) image(node *ast.Image, children func()) {
 	p.write(`<img src="`, p.destination(node.Destination, true), `" alt="`, escapeHTML(string(p.appendText(nil, node, withImages))), `"`)
 	p.linkTitle(node.Title)
+	p.markReference(node, node.Reference)
 	p.writeAttributes(node, html.ImageAttributeFilter)
 	p.write(">")
 	p.forTwinOnly(children)
@@ -72,14 +75,26 @@ func (p *page) linkTitle(title text.MultiLineValue) {
 }
 
 func (p *page) autoLink(node ast.Node, entering bool, usual func()) {
-	if usual(); entering {
-		p.addLink(node.Pos(), strings.Clone(node.(*ast.AutoLink).Destination.Value(p.src)), "", false)
+	n := node.(*ast.AutoLink)
+	dest, text := n.Destination.Value(p.src), n.Label.Value(p.src)
+	switch {
+	case !isVersion(dest, text):
+		if usual(); entering {
+			p.addLink(node.Pos(), strings.Clone(dest), "", false)
+		}
+	case entering:
+		p.write(escapeHTML(text))
 	}
 }
 
-// unusedDefinitions takes from the twin the notes and links that the page defines and never shows.
+// isVersion reports whether goldmark took a package such as "debug@4.3.1" for an email address, which GitHub does not.
+func isVersion(dest, text string) bool {
+	return dest != text && strings.HasPrefix(dest, "mailto:") && (util.IsNumeric(text[len(text)-1]) || strings.Contains(text, "/"))
+}
+
+// finishDefinitions marks the labels of notes and links, and takes from the twin those that the page never shows.
 // That is also how people write comments: "[//]: # (to do)".
-func (p *page) unusedDefinitions(parent ast.Node) {
+func (p *page) finishDefinitions(parent ast.Node) {
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		switch n := node.(type) {
 		case *ast.LinkReferenceDefinition:
@@ -89,14 +104,18 @@ func (p *page) unusedDefinitions(parent ast.Node) {
 					end = max(end, index.Stop)
 				}
 				p.replace(span{n.Pos(), p.lineEnd(end)}, soft)
+			} else {
+				p.markLabel(label{at: p.labelStart(n.Label)})
 			}
 		case *east.FootnoteDefinition:
-			if p.unusedDefinitions(n); !p.footnotes[n.Label.Str(p.src)] {
+			if p.finishDefinitions(n); !p.footnotes[n.Label.Str(p.src)] {
 				p.replace(span{n.Pos(), p.endOf(n)}, soft)
+			} else {
+				p.markLabel(label{at: n.Label.Index().Start})
 			}
 		case *ast.Paragraph, *ast.Heading, *east.Table:
 		default:
-			p.unusedDefinitions(n)
+			p.finishDefinitions(n)
 		}
 	}
 }
@@ -124,7 +143,11 @@ func (p *page) matchFootnote(_ ast.Node, line []byte, _ int) (ast.Node, int) {
 }
 
 func (p *page) footnoteReference(node ast.Node, entering bool, usual func()) {
-	if n := node.(*east.FootnoteReference); entering && !p.footnotes[n.Label.Str(p.src)] {
+	n := node.(*east.FootnoteReference)
+	if entering {
+		p.markLabel(label{at: n.Label.Index().Start})
+	}
+	if entering && !p.footnotes[n.Label.Str(p.src)] {
 		p.footnotes[n.Label.Str(p.src)] = true
 		p.doc.Anchors = append(p.doc.Anchors, "fn:"+strconv.Itoa(n.Index), "fnref:"+strconv.Itoa(n.Index))
 	}

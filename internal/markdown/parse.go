@@ -197,7 +197,7 @@ func (p *page) render(root ast.Node) {
 	p.doc.Description = cmp.Or(p.doc.Description, p.firstWords)
 	slices.Sort(p.doc.Anchors)
 	p.doc.html = p.String()
-	p.unusedDefinitions(root)
+	p.finishDefinitions(root)
 	p.doc.twin = p.splice()
 	if p.doc.TitleHTML == "" {
 		p.doc.TitleHTML = escapeHTML(p.doc.Title)

@@ -48,7 +48,7 @@ var (
 )
 
 // soft marks a line that, if blank, is one blank line together with the blank lines around it.
-const soft = "\x00-\x00"
+const soft = "\x00-\x01"
 
 // gap ends the line, leaves a blank one, and starts another within a container.
 func gap(container ast.Node) string {
@@ -108,6 +108,19 @@ var containerMarks = regexp.MustCompile(`^(?:[ \t>]|[-*+] |\d+[.)] )*(?:(?:[-*+]
 // needsBlankLine matches what cannot interrupt a paragraph, such as the "[!NOTE]" of a callout.
 var needsBlankLine = regexp.MustCompile(`^ *(?:(?:[02-9]|\d\d+)[.)] |\[[^\]]+\]:|-+\n)|^ {5}`)
 
+// beforeGap returns the size of the lines before the first soft one, or before the end, less the blank ones that they end in.
+func beforeGap(text []byte) int {
+	if mark := bytes.Index(text, []byte(soft)); mark >= 0 {
+		text = text[:mark]
+	}
+	text = text[:bytes.LastIndexByte(text, '\n')+1]
+	end := len(bytes.TrimRight(text, " \n>\t"))
+	if end == 0 {
+		return 0
+	}
+	return end + bytes.IndexByte(text[end:], '\n') + 1
+}
+
 // closeGaps makes each run of blank lines that holds a soft one a single line, in the outermost
 // container of the run, and drops the blank lines at both ends.
 func closeGaps(text []byte) string {
@@ -115,8 +128,17 @@ func closeGaps(text []byte) string {
 	depth := func(line []byte) int { return bytes.Count(line, []byte(">")) }
 	var run [][]byte
 	previous, merge := 0, false // where the last line starts in out
-	for line := range bytes.Lines(text) {
-		marked := bytes.IndexByte(line, 0) >= 0 && bytes.Contains(line, []byte(soft))
+	for len(text) > 0 {
+		if len(out) > 0 && len(run) == 0 && !merge {
+			if n := beforeGap(text); n > 0 {
+				previous = len(out) + bytes.LastIndexByte(text[:n-1], '\n') + 1
+				out, text = append(out, text[:n]...), text[n:]
+				continue
+			}
+		}
+		line := text[:cmp.Or(bytes.IndexByte(text, '\n')+1, len(text))]
+		text = text[len(line):]
+		marked := bytes.Contains(line, []byte(soft))
 		if marked {
 			line = bytes.ReplaceAll(line, []byte(soft), nil)
 		}

@@ -21,7 +21,7 @@ type tag struct {
 	inQuote             bool // it has several lines, with a quote's marks between them
 }
 
-// An attr is one attribute. Its span takes in the space before it.
+// An attr is one attribute, or a comment among them. Its span takes in the space before it.
 type attr struct {
 	span
 	name       string
@@ -57,7 +57,7 @@ func scanTag(text []byte, start int) (t tag, ok bool) {
 			t.span = span{start, next + 1}
 			return t, true
 		}
-		if next == len(text) || next == i || t.closing || next > start+maxTag && len(t.attrs) > 100 {
+		if next == len(text) || next == i && text[i] != '/' || t.closing || next > start+maxTag && len(t.attrs) > 100 {
 			return t, false
 		}
 		a, ok := scanAttr(text, next)
@@ -82,6 +82,10 @@ func quoteDepth(text []byte) int {
 }
 
 func scanAttr(text []byte, i int) (a attr, ok bool) {
+	if end := scanScriptComment(text[:min(len(text), i+maxTag)], i); end > 0 {
+		a.end, a.expression = end, true
+		return a, true
+	}
 	if text[i] == '{' { // {...props}
 		a.end, a.expression = scanBrackets(text, i), true
 		return a, a.end > 0
@@ -132,6 +136,10 @@ func scanBrackets(text []byte, i int) int {
 			}
 		case '"', '\'', '`':
 			i = max(i, scanString(text[:limit], i)-1)
+		case '/':
+			if util.IsSpace(text[i-1]) || text[i-1] == '{' { // and so not in an address
+				i = max(i, scanScriptComment(text[:limit], i)-1)
+			}
 		}
 	}
 	return 0
