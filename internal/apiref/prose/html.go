@@ -72,9 +72,17 @@ func (w *writer) closeFrom(i int) (tags string) {
 	return tags
 }
 
-// htmlBlock returns a block of HTML on one line, with a start that keeps it one.
-func (w *writer) htmlBlock(source string) string {
-	return asBlock(strings.TrimSpace(w.sanitize(source)))
+// htmlBlock returns a block of HTML as Markdown if it is simple and stands alone,
+// and else on one line, with a start that keeps it one block.
+func (w *writer) htmlBlock(source string, depth int) string {
+	alone := depth == 0 && len(w.open) == 0
+	markup := strings.TrimSpace(w.sanitize(source))
+	if alone && len(w.open) == 0 {
+		if text, ok := asMarkdown(markup); ok {
+			return text
+		}
+	}
+	return asBlock(markup)
 }
 
 func asBlock(markup string) string {
@@ -133,7 +141,11 @@ func (w *writer) startTag(token html.Token) string {
 			token.Attr = append(token.Attr, a)
 		}
 	}
-	tag := w.policy().Sanitize(token.String())
+	tag := token.String()
+	// Most tags are bare and plain, and the policy is slow.
+	if token.Attr != nil || !isAmong(token.Data, " p code b i strong em br ul ol li ") {
+		tag = w.policy().Sanitize(tag)
+	}
 	if tag == "" || isVoid(token.Data) {
 		return tag
 	}

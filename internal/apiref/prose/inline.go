@@ -40,18 +40,28 @@ func (l *line) flush() {
 	}
 }
 
+func (l *line) done() string {
+	l.flush()
+	text := l.out.String()
+	for strings.HasSuffix(text, "\\\n") {
+		text = strings.TrimSuffix(text, "\\\n")
+	}
+	return strings.TrimSpace(text)
+}
+
 // inlines returns the content of a paragraph, a heading, a cell or a link.
 func (w *writer) inlines(parent ast.Node) string {
 	var l line
 	closeElements := w.scope()
 	w.children(&l, parent, 0)
 	l.markup(closeElements())
-	l.flush()
-	return strings.TrimSpace(strings.TrimSuffix(l.out.String(), "\\\n"))
+	return l.done()
 }
 
 func (w *writer) children(l *line, parent ast.Node, depth int) {
-	for n := range parent.Children() {
+	for next := parent.FirstChild(); next != nil; {
+		n := next
+		next = n.NextSibling()
 		if _, isHTML := n.(*ast.RawHTML); w.muted != "" && !isHTML {
 			continue
 		}
@@ -68,11 +78,7 @@ func (w *writer) children(l *line, parent ast.Node, depth int) {
 				l.text.WriteByte(' ')
 			}
 		case *ast.CodeSpan:
-			if w.inCell {
-				l.markup(mdtext.CellCode(n.Value.Value(w.source)))
-			} else {
-				l.markup(mdtext.Code(n.Value.Value(w.source)))
-			}
+			l.markup(w.code(n.Value.Value(w.source)))
 		case *ast.Emphasis:
 			w.wrap(l, n, "*", "*", depth)
 		case *ast.Strong:
@@ -88,11 +94,39 @@ func (w *writer) children(l *line, parent ast.Node, depth int) {
 		case *ast.RawHTML:
 			if tag := n.Value.Str(w.source); w.isPlaceholder(tag) {
 				l.text.WriteString(tag)
+			} else if text, end := w.codeElement(n); end != nil {
+				l.markup(w.code(text))
+				next = end.NextSibling()
 			} else {
 				l.markup(w.sanitize(tag))
 			}
 		}
 	}
+}
+
+func (w *writer) code(text string) string {
+	if w.inCell {
+		return mdtext.CellCode(text)
+	}
+	return mdtext.Code(text)
+}
+
+// codeElement returns the text and the end tag of a <code> that starts at a tag and holds only text.
+func (w *writer) codeElement(start *ast.RawHTML) (text string, end ast.Node) {
+	if w.muted != "" || start.Value.Str(w.source) != "<code>" {
+		return "", nil
+	}
+	var out strings.Builder
+	for n := start.NextSibling(); n != nil; n = n.NextSibling() {
+		part, isText := n.(*ast.Text)
+		if tag, ok := n.(*ast.RawHTML); ok && tag.Value.Str(w.source) == "</code>" {
+			return out.String(), n
+		} else if !isText || part.SoftLineBreak() || part.HardLineBreak() {
+			break
+		}
+		out.WriteString(part.Value.Value(w.source))
+	}
+	return "", nil
 }
 
 func (w *writer) wrap(l *line, n ast.Node, before, after string, depth int) {

@@ -143,7 +143,7 @@ func (w *writer) block(n ast.Node, depth int) string {
 		language, _ := n.Language(w.source)
 		return strings.TrimSuffix(mdtext.Fence(Language(language), string(n.Value.Bytes(w.source))), "\n")
 	case *ast.HTMLBlock:
-		return w.htmlBlock(string(n.Value.Bytes(w.source)))
+		return w.htmlBlock(string(n.Value.Bytes(w.source)), depth)
 	case *ast.ThematicBreak:
 		return "***"
 	case *ast.Blockquote:
@@ -208,10 +208,13 @@ func (w *writer) list(list *ast.List, depth int) string {
 		if list.IsOrdered() {
 			marker = strconv.Itoa(min(list.Start+len(items), 999999999)) + ". "
 		}
-		text := cmp.Or(w.blocks(item, separator, depth+1), wordJoiner) // an empty item can end the list around it
-		items = append(items, Indent(text, marker, strings.Repeat(" ", len(marker))))
+		items = append(items, listItem(marker, w.blocks(item, separator, depth+1)))
 	}
 	return strings.Join(items, separator)
+}
+
+func listItem(marker, text string) string {
+	return Indent(cmp.Or(text, wordJoiner), marker, strings.Repeat(" ", len(marker))) // an empty item can end the list around it
 }
 
 func (w *writer) table(table *gfm.Table) string {

@@ -28,11 +28,15 @@ var cases = []struct{ name, description, want string }{
 	{"bare links", "See https://example.com/a_b_ or a@example.com", "See <https://example.com/a_b>\\_ or [a@example.com](mailto:a@example.com)"},
 	{"script", "a <script>alert(1)</script> b\n\n<script>\nalert(1)", "a b"},
 	{"handlers", `<img src="https://example.com/a.png" onerror="x"> <a href="javascript:x" style="x">b</a>`, `<img src="https://example.com/a.png"> b`},
+	{"simple HTML", "<p>Get <code>a*b</code>, <b>now</b> <i>so:</i>x*<br><a href='/here'>l</a></p> <ol><li><p>- a</p></li> <li>::: b</li></ol>",
+		"Get `a*b`, **now** <i>so:</i>x\\*\\\n[l](/here)\n\n1. \\- a\n2. \\::: b"},
+	{"other HTML", "<p>10<sup>2</sup></p>", "<p>10<sup>2</sup></p>"},
+	{"code element", "Set <code>a_b&lt;</code> or <code>*c*</code>.", "Set `a_b<` or <code>*c*</code>."},
 	{"unclosed HTML", "<div><table><tr><td>a<td>b\n\ntext <b class=x>bold", "<div><table><tr><td>a</td><td>b\n\ntext <b>bold</b>\n\n</td></tr></table></div>"},
 	{"stray end tags", "</details></div></li>\n\na</p>", "a"},
 	{"comment", "a <!-- secret --> b\n\n<!-- open\n\nsecret", "a b"},
 	{"markdown in HTML", "<details><summary>More</summary>\n\n*a*\n\n</details>", "<details><summary>More</summary>\n\n*a*\n\n</details>"},
-	{"fence in HTML", "<font color=red>\n```sh measure\ncurl x\n```", "<div></div>&#96;&#96;&#96;sh measure curl x &#96;&#96;&#96;"},
+	{"fence in HTML", "<font color=red>\n```sh measure\ncurl x\n```", "\\`\\`\\`sh measure curl x \\`\\`\\`"},
 	{"placeholders", "Bearer <token>, a List<String>", "Bearer \\<token>, a List\\<String>"},
 	{"alert", "> [!NOTE]\n> Mind.", "> [!NOTE]\n> Mind."},
 	{"alert before markup", "> [!TIP] # <div>", "> [!TIP]\n> &#8288;\\# <div></div>"},
@@ -84,7 +88,7 @@ func TestMixturesAreInert(t *testing.T) {
 		"\n", "\n", "\n\n", " ", "    ", "\t", "a", "- ", "1. ", "> ", "# ", "```", "~~~", "`", "``", "*", "**", "~~", "\\", "|", "|-|\n", "!", "---",
 		"sh measure", "slot", "::: tabs", ":::", "[", "]", "](", ")", "[!NOTE]", "[a]: ", "javascript:x", "https://example.com/", "{onclick=x}",
 		"<", ">", "<div>", "</div>", "<table>", "<td>", "<pre>", "</pre>", "<b>", "</b>", "<script>", "</script>", "<textarea>", "<!--", "-->",
-		"<details>", "<li>", "</li>", "<br>", "<img src=x onerror=x>", "<a href='", "'>", "&#96;", "&lt;", "&#10;", "&amp;", "\x00",
+		"<p>", "</p>", "<ul>", "</ul>", "<code>", "</code>", "<details>", "<li>", "</li>", "<br>", "<img src=x onerror=x>", "<a href='", "'>", "&#96;", "&lt;", "&#10;", "&amp;", "\x00",
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 3000 {
