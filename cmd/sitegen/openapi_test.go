@@ -163,6 +163,7 @@ func TestExampleRequestsRun(t *testing.T) {
 			}
 			for page, want := range map[string]string{
 				"items/styles":  "GET /v1/items/a%20b%2Fc%27s/x,y map[csv:[a,b] filter[size]:[é&] key:[k] list:[1 2]] [Bearer t] [$HOME `x` \"!\"] [session=s11]",
+				"marks/marks":   "GET /v1/marks/.a/;matrix=12345678901234567890;matrix=2/k=v,n=1 map[deep[a][b]:[c]] [] [] []",
 				"json/json":     `POST /v1/json map[] [Basic dTpw] [] [] application/json {"text":"it's\n\"$x\"\\","on":true,"none":null,"list":[1.5,{}]}`,
 				"form/form":     "PUT /v1/form map[a b:[@c&d=e] key:[k] list:[1 2]] [Bearer t] [] [] application/x-www-form-urlencoded",
 				"upload/upload": "POST /v1/upload map[key:[k] note:[@x;type=y]] [Bearer t] [] [] multipart/form-data bytes",
@@ -218,6 +219,7 @@ func TestTryIt(t *testing.T) {
 		{"items/styles", `{key: "s3cret", Authorization: "s3cret", optional: "b"}`,
 			"GET /v1/items/a%20b%2Fc's/x,y map[csv:[a,b] filter[size]:[é&] key:[s3cret] list:[1 2] optional:[b]] [Bearer s3cret] [$HOME `x` \"!\"]"},
 		{"json/json", `{Authorization: "u:p", Body: '{"a":"<b>"}'}`, `POST /v1/json map[] [Basic dTpw] [] [] application/json {"a":"<b>"}`},
+		{"marks/marks", `{}`, "GET /v1/marks/.a/;matrix=12345678901234567890;matrix=2/k=v,n=1 map[deep[a][b]:[c]] [] [] []"},
 		{"form/form", `{}`, "PUT /v1/form map[a b:[@c&d=e] list:[1 2]] [] [] [] application/x-www-form-urlencoded"},
 		{"upload/upload", `{file: "bytes"}`, "POST /v1/upload map[note:[@x;type=y]] [] [] [] multipart/form-data bytes"},
 		{"upload/typed", `{meta: "{}"}`, "PUT /v1/upload map[] [] [] [] part in application/json {}"},

@@ -93,7 +93,7 @@ func facts(v *schema.View, holder *spec.Node, most int) string {
 	return words(line, shortExamples(v, holder), sentAs(v, holder))
 }
 
-// shortExamples returns a sentence of the examples that fit in one.
+// shortExamples returns a sentence of the examples that fit in one. An object with fields shows its own elsewhere.
 func shortExamples(v *schema.View, holder *spec.Node) string {
 	examples := spec.Examples(holder)
 	if examples == nil {
@@ -101,7 +101,7 @@ func shortExamples(v *schema.View, holder *spec.Node) string {
 	}
 	var texts []string
 	for _, e := range examples {
-		if e.Value.Kind != spec.Null && (holder != nil || e.Value.Kind != spec.Object) && len(e.Value.JSON()) <= 200 {
+		if e.Value.Kind != spec.Null && (holder != nil || e.Value.Kind != spec.Object || breadth(v) == 0) && len(e.Value.JSON()) <= 200 {
 			texts = append(texts, literal(e.Value)+when(e.Key != "" && len(examples) > 1, " ("+mdtext.Escape(e.Key)+")"))
 		}
 	}
@@ -116,7 +116,7 @@ func limits(v *schema.View, most int) string {
 		}
 	}
 	if values := v.Enum(); len(values) == 1 {
-		add("Always", literal(values[0]))
+		add("Always", enum(v, values, most))
 	} else {
 		add("One of", enum(v, values, most))
 	}
@@ -126,7 +126,7 @@ func limits(v *schema.View, most int) string {
 	add("Range:", span(v.Range("imum")))
 	add("Multiple of", mdtext.Escape(v.Get("multipleOf").String()))
 	add("Length:", span(v.Range("Length")))
-	add("Pattern:", mdtext.Code(v.Get("pattern").String()))
+	add("Pattern:", patterns(v))
 	add("Items:", span(v.Range("Items")))
 	add("Items are", when(v.Get("uniqueItems").True(), "unique"))
 	add("Keys:", span(v.Range("Properties")))
@@ -135,12 +135,35 @@ func limits(v *schema.View, most int) string {
 	add("Encoding:", mdtext.Code(v.Get("contentEncoding").String()))
 	add("Content:", mdtext.Code(v.Get("contentMediaType").String()))
 	add("Requires", codeList(undescribed(v), ", "))
+	add("Matching items:", span(v.Range("Contains")))
 	for _, e := range v.Get("dependentRequired").All() {
 		add(mdtext.Code(e.Key)+" needs", codeList(e.Value.Strings(), ", "))
 	}
 	add("No other", when(cmp.Or(v.Get("additionalProperties"), v.Get("unevaluatedProperties")).String() == "false", "properties"))
 	add("Not found:", mdtext.Code(v.Get(spec.Unresolved).String()))
 	return strings.Join(sentences, " ")
+}
+
+func patterns(v *schema.View) string {
+	var texts []string
+	for _, pattern := range v.Every("pattern") {
+		if text := spaced(pattern.String(), `\x20`); text != "" && !slices.Contains(texts, text) {
+			texts = append(texts, text)
+		}
+	}
+	return strings.Join(texts, " and ")
+}
+
+// spaced returns text as code, with an escape for each space that code would lose.
+func spaced(text, space string) string {
+	text = strings.ReplaceAll(text, "  ", " "+space)
+	if rest, ok := strings.CutPrefix(text, " "); ok {
+		text = space + rest
+	}
+	if rest, ok := strings.CutSuffix(text, " "); ok {
+		text = rest + space
+	}
+	return mdtext.Code(text)
 }
 
 // undescribed returns the required names that are not among a schema's properties.
@@ -177,6 +200,9 @@ func enum(v *schema.View, values []*spec.Node, most int) string {
 func literal(n *spec.Node) string {
 	if n.Kind == spec.String && n.Text != "" && n.Text == oneLine(n.Text) && spec.DecodeJSON("", []byte(n.Text)) == nil {
 		return mdtext.Code(n.Text)
+	}
+	if text := n.JSON(); !strings.Contains(text, `\n`) { // in several lines, spaces are only layout
+		return spaced(text, `\u0020`)
 	}
 	return mdtext.Code(n.JSON())
 }

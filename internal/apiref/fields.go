@@ -162,10 +162,14 @@ func (w *writer) members(v *schema.View, direction schema.Direction) (label stri
 	if other := v.Get("additionalProperties"); fields != nil || other != nil && !w.isPlain(w.schemas.View(other)) {
 		add("Any "+when(fields != nil, "other ")+"key:", other)
 	}
+	for _, e := range v.Get("dependentSchemas").All() {
+		add("With "+code(e.Key)+" it must be:", e.Value)
+	}
 	for i, e := range v.Get("prefixItems").All() {
 		add("Item "+strconv.Itoa(i+1)+":", e.Value)
 	}
 	for _, rule := range [][2]string{
+		{"unevaluatedProperties", "Any other key:"},
 		{"contains", "Some item must be:"}, {"not", "Must not be:"}, {"if", "If it is:"}, {"then", "Then it must be:"}, {"else", "Otherwise it must be:"},
 	} {
 		add(rule[1], v.Get(rule[0]))

@@ -26,7 +26,7 @@ func (g *generator) titleOf(op *spec.Operation) (title string, summary *spec.Nod
 
 func (g *generator) operationPage(op *spec.Operation, order int) Page {
 	title, summary := g.titleOf(op)
-	description := cmp.Or(op.Get("description"), op.Item.Get("description"))
+	description := cmp.Or(op.Get("description"), op.Item.Get("description"), op.Item.Get("summary"))
 	about := g.prose.Summary(cmp.Or(summary.String(), description.String()))
 	w := g.newPage(g.operations[op], op.Node, frontMatter{
 		title: title, method: op.Method, order: order + 1,
@@ -47,10 +47,11 @@ func (g *generator) operationPage(op *spec.Operation, order int) Page {
 	} else {
 		w.exampleRequest(op)
 	}
+	w.servers(op.OwnServers)
 	w.authorization(op)
 	left := w.parameters(op, "## ")
 	w.requestBody(op, "## ", left)
-	w.responses(op)
+	w.responses(op, "## ")
 	w.callbacks(op)
 	w.measured(op)
 	return w.done()
@@ -87,16 +88,21 @@ func (w *writer) parameter(name string, n *spec.Node) *field {
 	return f
 }
 
+// directions returns the ways that an operation's request and responses travel. What the API sends
+// in a webhook is read like a response: it has the read-only properties.
+func directions(op *spec.Operation) (request, response schema.Direction) {
+	if op.Webhook {
+		return schema.Response, schema.Request
+	}
+	return schema.Request, schema.Response
+}
+
 func (w *writer) requestBody(op *spec.Operation, heading string, budget int) {
 	body := op.Get("requestBody")
 	if body == nil {
 		return
 	}
-	// What the API sends is read like a response: it has the read-only properties.
-	direction := schema.Request
-	if op.Webhook {
-		direction = schema.Response
-	}
+	direction, _ := directions(op)
 	w.block(heading+"Request body", w.describe(body.Get("description"), 0))
 	w.content(body, cmp.Or(when(body.Get("required").True(), "Required."), "Optional."), direction, budget)
 }
@@ -126,7 +132,7 @@ func (w *writer) content(holder *spec.Node, remark string, direction schema.Dire
 		}
 		again := w.isShown(view, direction)
 		budget = w.value(view, direction, budget)
-		given, isRequest := len(spec.Examples(media.Value)), direction == schema.Request
+		given, isRequest := len(spec.Examples(media.Value)), holder == w.called
 		// The example request has a request's only example already.
 		isCalled := isRequest && given == 1 && media == spec.Preferred(holder.Get("content"))
 		if given > 0 && !isCalled || given == 0 && !isRequest && !again && view.Core != nil {
@@ -134,6 +140,7 @@ func (w *writer) content(holder *spec.Node, remark string, direction schema.Dire
 		}
 		w.block(w.exampleNotes(media.Value))
 		for i, e := range same.Entries {
+			w.block(partTypes(e.Value.Get("encoding")))
 			repeats := func(other spec.Entry) bool { return other.Value.JSON() == e.Value.JSON() }
 			if spec.Examples(e.Value) != nil && !repeats(media) && !slices.ContainsFunc(same.Entries[:i], repeats) {
 				w.examples(e, view, direction, " as "+code(e.Key))
@@ -142,6 +149,17 @@ func (w *writer) content(holder *spec.Node, remark string, direction schema.Dire
 		}
 	}
 	return budget
+}
+
+// partTypes says which media types the fields of a form are sent as.
+func partTypes(encoding *spec.Node) string {
+	var parts []string
+	for _, e := range encoding.All() {
+		if types := e.Value.Str("contentType"); types != "" {
+			parts = append(parts, code(e.Key)+" is sent as "+code(types)+".")
+		}
+	}
+	return words(parts...)
 }
 
 func (w *writer) isShown(v *schema.View, direction schema.Direction) bool {
@@ -157,11 +175,7 @@ func (w *writer) callbacks(op *spec.Operation) {
 			w.block("### "+mdtext.Escape(sentence(e.Key)), "The API sends "+mdtext.Code(callback.Label())+".",
 				w.describe(cmp.Or(callback.Get("description"), callback.Get("summary")), 0))
 			w.requestBody(callback, "#### ", min(responseBudget, w.parameters(callback, "#### ")))
-			var answers []string
-			for _, response := range callback.Get("responses").All() {
-				answers = append(answers, "- "+words(mdtext.Code(response.Key), mdtext.Escape(w.prose.Summary(response.Value.Str("description")))))
-			}
-			w.block(when(answers != nil, "Answer with:"), strings.Join(answers, "\n"))
+			w.responses(callback, "#### ")
 		}
 	}
 }

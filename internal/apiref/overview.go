@@ -44,10 +44,10 @@ func (g *generator) overviewPage() Page {
 
 func (w *writer) about(info *spec.Node) {
 	contact, license := info.Get("contact"), info.Get("license")
-	site, email := contact.Str("url"), contact.Str("email")
+	name, site, email := contact.Str("name"), contact.Str("url"), contact.Str("email")
 	about := nonEmpty(
-		when(site+email != "", "- Contact: "+words(
-			when(site != "", outsideLink(cmp.Or(contact.Str("name"), site), site)), when(site != "" && email != "", "or"),
+		when(site+email+name != "", "- Contact: "+words(
+			when(site == "", mdtext.Escape(name)), when(site != "", outsideLink(cmp.Or(name, site), site)), when(site != "" && email != "", "or"),
 			when(email != "", outsideLink(email, "mailto:"+email)))),
 		when(license.Str("name") != "", "- License: "+outsideLink(license.Str("name"), license.Str("url"))),
 		when(info.Str("termsOfService") != "", "- Terms of service: "+outsideLink(info.Str("termsOfService"), info.Str("termsOfService"))),
@@ -58,11 +58,11 @@ func (w *writer) about(info *spec.Node) {
 func (w *writer) servers(servers *spec.Node) {
 	var lines []string
 	for _, e := range servers.All() {
-		lines = append(lines, "- "+words(mdtext.Code(e.Value.Str("url")), mdtext.Escape(w.prose.Summary(e.Value.Str("description")))))
+		lines = append(lines, w.item("", code(e.Value.Str("url")), e.Value.Get("description")))
 		for _, variable := range e.Value.Get("variables").All() {
 			values := variable.Value.Get("enum").Strings()
-			lines = append(lines, "  - "+words(mdtext.Code(variable.Key)+":", mdtext.Escape(variable.Value.Str("description")),
-				when(values != nil, "One of "+codeList(values, ", ")+"."), "Default: "+code(variable.Value.Str("default"))+"."))
+			lines = append(lines, w.item("  ", words(mdtext.Code(variable.Key)+":", when(values != nil, "One of "+codeList(values, ", ")+"."),
+				"Default: "+code(variable.Value.Str("default"))+"."), variable.Value.Get("description")))
 		}
 	}
 	w.block(when(lines != nil, "## Servers"), strings.Join(lines, "\n"))

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"sitegen/internal/apiref/prose"
 	"sitegen/internal/apiref/schema"
@@ -18,10 +20,11 @@ import (
 // A writer writes one page, block by block.
 type writer struct {
 	*generator
-	page  Page
-	up    string // from the page's folder to the reference's
-	out   bytes.Buffer
-	shown map[expansion]string // the schemas whose fields are on the page, each with the name that they are under
+	page   Page
+	up     string // from the page's folder to the reference's
+	out    bytes.Buffer
+	called *spec.Node           // the request body that the example request sends
+	shown  map[expansion]string // the schemas whose fields are on the page, each with the name that they are under
 }
 
 type expansion struct {
@@ -142,6 +145,15 @@ func (w *writer) describe(description *spec.Node, level int) string {
 	})
 	w.cleaned.Store(key, text)
 	return text
+}
+
+// item returns an item of a list: a line and a description, on that line if it is a few plain words.
+func (w *writer) item(indent, line string, description *spec.Node) string {
+	text := w.describe(description, 0)
+	if first, _ := utf8.DecodeRuneInString(text); text == "" || unicode.IsLetter(first) && !strings.Contains(text, "\n") {
+		return indent + "- " + words(line, text)
+	}
+	return prose.Indent(paragraphs(line, text), indent+"- ", indent+"  ") + "\n"
 }
 
 // hasHeading reports whether a description has a plain heading with that anchor.

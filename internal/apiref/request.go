@@ -54,6 +54,9 @@ func (w *writer) exampleRequest(op *spec.Operation) {
 			samples = append(samples, sample{label, prose.Language(e.Value.Str("lang")), code})
 		}
 	}
+	if c.Body.Type != "" {
+		w.called = op.Get("requestBody")
+	}
 	w.block("## Example request")
 	w.samples(samples)
 	hostless := w.address(op.Servers[0]) != w.server(op)

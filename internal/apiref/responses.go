@@ -11,7 +11,8 @@ import (
 	"sitegen/internal/mdtext"
 )
 
-func (w *writer) responses(op *spec.Operation) {
+func (w *writer) responses(op *spec.Operation, heading string) {
+	_, direction := directions(op)
 	budget, first := responseBudget, true
 	listedUnder := map[string]string{} // each set of headers, with the first status that has it
 	for _, e := range op.Get("responses").All() {
@@ -20,7 +21,7 @@ func (w *writer) responses(op *spec.Operation) {
 		}
 		status, _ := strconv.Atoi(e.Key)
 		reason := http.StatusText(status)
-		w.block(when(first, "## Responses"), "### "+mdtext.Escape(words(cmp.Or(when(e.Key == "default", "Any other status"), e.Key), reason)))
+		w.block(when(first, heading+"Responses"), "#"+heading+mdtext.Escape(words(cmp.Or(when(e.Key == "default", "Any other status"), e.Key), reason)))
 		if !strings.EqualFold(strings.TrimSuffix(oneLine(e.Value.Str("description")), "."), reason) {
 			w.block(w.describe(e.Value.Get("description"), 0))
 		}
@@ -33,16 +34,16 @@ func (w *writer) responses(op *spec.Operation) {
 			}
 			listedUnder[set.JSON()] = when(headers != nil, e.Key)
 		}
-		folded := !first && !strings.HasPrefix(e.Key, "2") && (headers != nil || w.hasNews(e.Value.Get("content").First()))
+		folded := !first && !strings.HasPrefix(e.Key, "2") && (headers != nil || w.hasNews(e.Value.Get("content").First(), direction))
 		if first = false; folded {
 			w.block(w.slot(fold("api-response", cmp.Or(when(headers != nil, "Headers and body"), "Body"), "")))
 		}
 		if headers != nil {
-			w.expand(headers, schema.Response, 0)
+			w.expand(headers, direction, 0)
 			w.block("Headers:")
 			w.fields(headers)
 		}
-		budget = w.content(e.Value, "", schema.Response, budget)
+		budget = w.content(e.Value, "", direction, budget)
 		if folded {
 			w.block(w.slot(Slot{HTML: "</details>"}))
 		}
@@ -51,8 +52,8 @@ func (w *writer) responses(op *spec.Operation) {
 }
 
 // hasNews reports whether a response's media type takes more than a line, given what the page already has.
-func (w *writer) hasNews(media *spec.Node) bool {
-	return spec.Examples(media) != nil || media.Get("schema") != nil && !w.isShown(w.schemas.View(media.Get("schema")), schema.Response)
+func (w *writer) hasNews(media *spec.Node, direction schema.Direction) bool {
+	return spec.Examples(media) != nil || media.Get("schema") != nil && !w.isShown(w.schemas.View(media.Get("schema")), direction)
 }
 
 // links writes the operations that a response leads on to, and where their values come from.
@@ -71,7 +72,7 @@ func (w *writer) links(response *spec.Node) {
 			values = append(values, "the body "+literal(body))
 		}
 		line += when(values != nil, ", with ") + strings.Join(values, ", ")
-		lines = append(lines, "- "+words(line+".", mdtext.Escape(w.prose.Summary(e.Value.Str("description")))))
+		lines = append(lines, w.item("", line+".", e.Value.Get("description")))
 	}
 	w.block(when(lines != nil, "Leads on to:"), strings.Join(lines, "\n"))
 }

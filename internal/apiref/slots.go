@@ -1,7 +1,6 @@
 package apiref
 
 import (
-	"cmp"
 	_ "embed" // for the assets
 	"encoding/json"
 	"fmt"
@@ -95,16 +94,17 @@ type form struct {
 
 // An input is a parameter, a field of a form body (in "form"), or a file that is the body (in "body").
 type input struct {
-	Name     string   `json:"name"`
-	In       string   `json:"in"`
-	Value    string   `json:"value,omitempty"`
-	Hint     string   `json:"hint,omitempty"`
-	Options  []string `json:"options,omitempty"`
-	Required bool     `json:"required,omitempty"`
-	File     bool     `json:"file,omitempty"`
-	Type     string   `json:"type,omitempty"`  // of a part of a multipart form
-	Style    string   `json:"style,omitempty"` // only of an array or object, which is typed as JSON
-	Explode  bool     `json:"explode,omitempty"`
+	Name      string   `json:"name"`
+	In        string   `json:"in"`
+	Value     string   `json:"value,omitempty"`
+	Hint      string   `json:"hint,omitempty"`
+	Options   []string `json:"options,omitempty"`
+	Required  bool     `json:"required,omitempty"`
+	File      bool     `json:"file,omitempty"`
+	Type      string   `json:"type,omitempty"` // of a part of a multipart form
+	Style     string   `json:"style,omitempty"`
+	Explode   bool     `json:"explode,omitempty"`
+	Separator string   `json:"separator,omitempty"` // only of an array or object, which is typed as JSON
 }
 
 // tryForm returns an operation's form as JSON for an attribute in single quotes.
@@ -115,9 +115,9 @@ func (w *writer) tryForm(op *spec.Operation, c *call.Call) string {
 	}
 	for _, n := range op.Parameters {
 		p, view := call.ReadParameter(w.schemas, n), w.schemas.View(spec.SchemaOf(n))
-		in := input{Name: p.Name, In: p.In, Required: p.Required, Hint: call.Plain(p.Value)}
+		in := input{Name: p.Name, In: p.In, Required: p.Required, Hint: call.Plain(p.Value), Style: when(p.Style != "form", p.Style)}
 		if in.Value = when(p.Required && !p.Invented, in.Hint); p.Value.Kind >= spec.Array {
-			in.Style, in.Explode = cmp.Or(p.Style, "simple"), p.Explode
+			in.Explode, in.Separator = p.Explode, p.Separator
 		}
 		for _, value := range view.Enum() {
 			in.Options = append(in.Options, call.Plain(value))

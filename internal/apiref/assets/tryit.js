@@ -4,9 +4,10 @@
 /**
  * @typedef {{in: string, name: string, prefix?: string}} Credential
  * @typedef {{name: string, in: string, value?: string, hint?: string, options?: string[], required?: boolean,
- *   file?: boolean, type?: string, style?: string, explode?: boolean}} Input
+ *   file?: boolean, type?: string, style?: string, explode?: boolean, separator?: string}} Input
  * @typedef {{method: string, path: string, servers: string[], accept?: string, credentials?: Credential[],
  *   inputs?: Input[], type?: string, body?: string}} Call
+ * @typedef {string | object} Value a parameter as typed, or parsed if it is an array or object
  * @typedef {{path: string, query: URLSearchParams, headers: Headers, form: [string, string | File][], body?: BodyInit}} Draft
  */
 
@@ -52,7 +53,7 @@ export function open(fold) {
   const steps = [];
   for (const input of call.inputs ?? []) {
     if (input.in === "cookie") continue; // a script may not set one
-    const note = [input.in, input.style && "as JSON", input.required && "required"].filter(Boolean).join(", ");
+    const note = [input.in, input.separator && "as JSON", input.required && "required"].filter(Boolean).join(", ");
     const control = add(input.name, note, element("input", {
       type: input.file ? "file" : "text", value: input.value ?? "", placeholder: input.hint ?? "", required: input.in === "path",
     }));
@@ -107,26 +108,48 @@ function fill(draft, input, value) {
   } else if (input.in === "form" || value instanceof File) {
     draft.form.push([input.name, input.type && !input.file ? new File([value], "", { type: input.type }) : value]);
   } else if (input.in === "query") {
-    for (const pair of pairs(input, value)) draft.query.append(...pair);
+    for (const pair of pairs(input, parse(input, value), String)) draft.query.append(...pair);
   } else if (input.in === "header") {
-    draft.headers.set(input.name, pairs(input, value).map(([key, text]) => (key === input.name ? text : `${key}=${text}`)).join());
+    draft.headers.set(input.name, joined(input, parse(input, value), String));
   } else {
-    const text = pairs(input, value).map(([, text]) => encodeURIComponent(text).replaceAll("%2C", ",")).join();
-    draft.path = draft.path.replaceAll(`{${input.name}}`, () => text);
+    draft.path = draft.path.replaceAll(`{${input.name}}`, () => inPath(input, parse(input, value)));
   }
 }
 
-/** Returns a parameter in its style. @param {Input} input @param {string} text @returns {[string, string][]} */
-function pairs({ name, style, explode }, text) {
-  if (!style || !/^\s*[[{]/.test(text)) return [[name, text]];
-  const value = JSON.parse(text);
-  /** @type {[string, string][]} */
-  const entries = Object.entries(value).map(([key, item]) => [key, typeof item === "string" ? item : JSON.stringify(item)]);
-  const isList = Array.isArray(value);
-  if (style === "deepObject") return entries.map(([key, item]) => [`${name}[${isList ? "" : key}]`, item]);
-  if (explode) return entries.map(([key, item]) => [isList ? name : key, item]);
-  const separator = { spaceDelimited: " ", pipeDelimited: "|" }[style] ?? ",";
-  return [[name, entries.flatMap((entry) => (isList ? entry[1] : entry)).join(separator)]];
+/** Reads what was typed. An integer too large for a number stays text. @param {Input} input @param {string} text @returns {Value} */
+function parse({ separator }, text) {
+  if (!separator || !/^\s*[[{]/.test(text)) return text;
+  return JSON.parse(text.replace(/"(?:[^"\\]|\\.)*"|[-+.\deE]+/g, (token) => (/^-?\d{16,}$/.test(token) ? `"${token}"` : token)));
+}
+
+/** @param {Value} value */
+const plain = (value) => (typeof value === "string" ? value : JSON.stringify(value));
+
+/** @param {Value} value */
+const isNested = (value) => typeof value === "object" && value !== null;
+
+/** Returns a value as one text. @param {Input} input @param {Value} value @param {(text: string) => string} escape */
+function joined({ style, explode, separator }, value, escape) {
+  if (!isNested(value)) return escape(plain(value));
+  const between = style === "label" && explode ? "." : separator;
+  if (Array.isArray(value)) return value.map((item) => escape(plain(item))).join(between);
+  return Object.entries(value).map(([key, item]) => escape(key) + (explode ? "=" : between) + escape(plain(item))).join(between);
+}
+
+/** Returns a value as the parts of a query. @param {Input} input @param {Value} value @param {(text: string) => string} escape @returns {[string, string][]} */
+function pairs(input, value, escape) {
+  const isDeep = input.style === "deepObject", isList = Array.isArray(value);
+  if (!isNested(value) || !(input.explode || isDeep)) return [[input.name, joined(input, value, escape)]];
+  return Object.entries(value).flatMap(([key, item]) => {
+    if (!isDeep) return [[isList ? input.name : escape(key), escape(plain(item))]];
+    return pairs({ ...input, name: `${input.name}[${isList && !isNested(item) ? "" : key}]` }, item, escape);
+  });
+}
+
+/** @param {Input} input @param {Value} value */
+function inPath(input, value) {
+  if (input.style === "matrix") return pairs(input, value, encodeURIComponent).map(([key, text]) => `;${key}=${text}`).join("");
+  return (input.style === "label" ? "." : "") + joined(input, value, encodeURIComponent).replaceAll("\t", "%09");
 }
 
 /** @param {Call} call @param {string} server @param {Draft} draft @param {AbortSignal} signal */

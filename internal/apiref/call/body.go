@@ -148,7 +148,7 @@ func form(view *schema.View, value, encoding *spec.Node, multipart bool) (fields
 		case multipart && e.Value.Kind == spec.Object || partType(e.Key) != "":
 			fields = append(fields, Pair{Name: e.Key, Value: Plain(e.Value), Type: partType(e.Key)})
 		default:
-			fields = append(fields, field.pairs()...)
+			fields = append(fields, field.pairs(verbatim)...)
 		}
 	}
 	return fields, others

@@ -70,11 +70,11 @@ func New(schemas *schema.Reader, op *spec.Operation, server string, credentials 
 		case "path":
 			inPath[p.Name] = p.pathText()
 		case "query":
-			query = append(query, encode(p.pairs())...)
+			query = append(query, p.encoded()...)
 		case "cookie":
-			cookies = append(cookies, encode(p.pairs())...)
+			cookies = append(cookies, p.encoded()...)
 		case "header":
-			c.setHeader(p.Name, printable(p.joined(printable)))
+			c.setHeader(p.Name, p.joined(printable))
 		}
 	}
 	route := spec.ExpandPath(op.Route(), func(name string) string {
@@ -88,11 +88,13 @@ func New(schemas *schema.Reader, op *spec.Operation, server string, credentials 
 	if cookies != nil {
 		c.setHeader("Cookie", strings.Join(cookies, "; "))
 	}
-	c.setHeader("Accept", Accept(op))
+	if accept := Accept(op); accept != "" {
+		c.setHeader("Accept", accept)
+	}
 	if op.Method != "GET" && op.Method != "HEAD" || op.Get("requestBody").Get("required").True() {
 		c.Body = ReadBody(schemas, op.Get("requestBody"))
 		c.Invented = c.Invented || c.Body.invented
-		if !c.Body.Multipart {
+		if c.Body.Type != "" && !c.Body.Multipart {
 			c.setHeader("Content-Type", c.Body.Type)
 		}
 	}
@@ -116,7 +118,7 @@ func (c *Call) setHeader(name, value string) {
 		}
 		return r
 	}, name)
-	if name != "" && value != "" && !slices.ContainsFunc(c.Headers, func(h Pair) bool { return strings.EqualFold(h.Name, name) }) {
+	if name != "" && !slices.ContainsFunc(c.Headers, func(h Pair) bool { return strings.EqualFold(h.Name, name) }) {
 		c.Headers = append(c.Headers, Pair{Name: name, Value: value})
 	}
 }
@@ -140,13 +142,6 @@ func escapeTyped(address string) string {
 		}
 	}
 	return out.String()
-}
-
-func encode(pairs []Pair) (encoded []string) {
-	for _, p := range pairs {
-		encoded = append(encoded, escape(p.Name)+"="+strings.ReplaceAll(escape(p.Value), "%2C", ","))
-	}
-	return encoded
 }
 
 // Words splits a name such as "listHTTPRoutes" or "pet_id" into its words.

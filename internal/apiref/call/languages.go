@@ -1,6 +1,7 @@
 package call
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,7 +23,11 @@ func (c *Call) Curl() string {
 		lines = append(lines, `-u "$`+User+":$"+Password+`"`)
 	}
 	for _, h := range c.Headers {
-		lines = append(lines, "-H "+withVariables(h.Name+": "+h.Value, shellText))
+		if h.Value == "" { // with a colon, curl would leave it out
+			lines = append(lines, "-H "+shellWord(h.Name+";"))
+		} else {
+			lines = append(lines, "-H "+withVariables(h.Name+": "+h.Value, shellText))
+		}
 	}
 	switch {
 	case c.Body.JSON != nil:
@@ -92,7 +97,7 @@ func sum(read func(name string) string) func([]string) string {
 				terms = append(terms, quote(piece))
 			}
 		}
-		return strings.Join(terms, " + ")
+		return cmp.Or(strings.Join(terms, " + "), `""`)
 	}
 }
 
@@ -147,6 +152,8 @@ func (c *Call) JavaScript() string {
 		before = "import { openAsBlob } from \"node:fs\";\n\n"
 	}
 	switch {
+	case c.Body.JSON != nil && !fitsJavaScript(c.Body.JSON):
+		options = append(options, "body: "+quote(c.Body.JSON.JSON()))
 	case c.Body.JSON != nil:
 		options = append(options, "body: JSON.stringify("+c.Body.JSON.Indented()+")")
 	case c.Body.Text != "":
@@ -163,6 +170,15 @@ func (c *Call) JavaScript() string {
 		arguments += group(", {", options, "  ", "}")
 	}
 	return before + "const response = await fetch(" + arguments + ");\nconsole.log(response.status, await response.text());"
+}
+
+// fitsJavaScript reports whether a value stays the same as a literal: no integer is rounded, and no key is special.
+func fitsJavaScript(n *spec.Node) bool {
+	if n.Kind == spec.Number && !strings.ContainsAny(n.Text, ".eE") {
+		_, err := strconv.ParseInt(n.Text, 10, 54)
+		return err == nil
+	}
+	return !slices.ContainsFunc(n.Entries, func(e spec.Entry) bool { return e.Key == "__proto__" || !fitsJavaScript(e.Value) })
 }
 
 // Python returns the call as a script that uses requests.

@@ -14,6 +14,8 @@ import (
 type Parameter struct {
 	Name, In, Style   string
 	Required, Explode bool
+	Separator         string // between the items of a value that is not exploded
+	Reserved          bool   // characters such as "/" and ":" are sent as they are
 	Value             *spec.Node
 	Invented          bool // the spec gives no value
 }
@@ -45,6 +47,15 @@ func styled(name, in string, n *spec.Node) Parameter {
 		p.Style = cmp.Or(p.Style, "form")
 	}
 	p.Explode = n.Get("explode").True() || n.Get("explode") == nil && p.Style == "form"
+	p.Separator, p.Reserved = ",", in == "query" && n.Get("allowReserved").True()
+	switch cmp.Or(n.Str(spec.CollectionFormat), p.Style) {
+	case "spaceDelimited", "ssv":
+		p.Separator = " "
+	case "pipeDelimited", "pipes":
+		p.Separator = "|"
+	case "tsv":
+		p.Separator = "\t"
+	}
 	return p
 }
 
@@ -56,15 +67,30 @@ func Plain(n *spec.Node) string {
 	return n.String()
 }
 
-// Separator returns what stands between the items of a value that is not exploded.
-func (p Parameter) Separator() string {
-	return cmp.Or(map[string]string{"spaceDelimited": " ", "pipeDelimited": "|"}[p.Style], ",")
+func verbatim(text string) string { return text }
+
+// encoded returns the value as the parts of a query.
+func (p Parameter) encoded() (parts []string) {
+	escapeValue := escape
+	if p.Reserved {
+		// The others would end the value, or change it.
+		escapeValue = func(text string) string {
+			return strings.NewReplacer("&", "%26", "+", "%2B").Replace(escapeTyped(text))
+		}
+	} else if p.Value.Kind < spec.Array {
+		// Authors give a list as one text, too.
+		escapeValue = func(text string) string { return strings.ReplaceAll(escape(text), "%2C", ",") }
+	}
+	for _, pair := range p.pairs(escapeValue) {
+		parts = append(parts, escape(pair.Name)+"="+escapeTyped(pair.Value))
+	}
+	return parts
 }
 
-// pairs returns the value as the parts of a query or a form.
-func (p Parameter) pairs() (pairs []Pair) {
+// pairs returns the value as the parts of a query or a form, with each item escaped.
+func (p Parameter) pairs(escape func(string) string) (pairs []Pair) {
 	if p.Value.Kind < spec.Array || !p.Explode && p.Style != "deepObject" {
-		return []Pair{{Name: p.Name, Value: p.joined(func(text string) string { return text })}}
+		return []Pair{{Name: p.Name, Value: p.joined(escape)}}
 	}
 	for i, e := range p.Value.Entries {
 		if p.Style == "deepObject" {
@@ -73,9 +99,9 @@ func (p Parameter) pairs() (pairs []Pair) {
 				e.Key = strconv.Itoa(i) // without it, the keys of two items could not be told apart
 			}
 			inner.Name, inner.Value = p.Name+"["+e.Key+"]", e.Value
-			pairs = append(pairs, inner.pairs()...)
+			pairs = append(pairs, inner.pairs(escape)...)
 		} else {
-			pairs = append(pairs, Pair{Name: cmp.Or(e.Key, p.Name), Value: Plain(e.Value)})
+			pairs = append(pairs, Pair{Name: cmp.Or(e.Key, p.Name), Value: escape(Plain(e.Value))})
 		}
 	}
 	return pairs
@@ -100,7 +126,7 @@ func (p Parameter) joined(escape func(string) string) string {
 	if p.Style == "label" && p.Explode {
 		return strings.Join(items, ".")
 	}
-	return strings.Join(items, p.Separator())
+	return strings.Join(items, p.Separator)
 }
 
 func (p Parameter) pathText() string {
@@ -108,7 +134,7 @@ func (p Parameter) pathText() string {
 	case "label":
 		return "." + p.joined(escape)
 	case "matrix":
-		return ";" + strings.Join(encode(p.pairs()), ";")
+		return ";" + strings.Join(p.encoded(), ";")
 	}
 	return p.joined(escape)
 }
@@ -121,13 +147,13 @@ func Spelling(n *spec.Node, isObject bool) string {
 		p.Value = spec.DecodeJSON("", []byte(`{"key1":"a","key2":"b"}`))
 	}
 	if p.In == "path" || p.In == "header" {
-		return p.pathText()
+		return strings.ReplaceAll(p.pathText(), "\t", "%09")
 	}
 	var parts []string
-	for _, pair := range p.pairs() {
+	for _, pair := range p.pairs(verbatim) {
 		parts = append(parts, pair.Name+"="+pair.Value)
 	}
-	return strings.Join(parts, "&")
+	return strings.ReplaceAll(strings.Join(parts, "&"), "\t", "%09")
 }
 
 // A Credential is what a security scheme adds to a request.

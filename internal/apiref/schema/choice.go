@@ -25,24 +25,27 @@ type Variant struct {
 // Choices returns the schema's choices, but not one that it is itself a variant of.
 func (v *View) Choices() (choices []Choice) {
 	for _, part := range v.parts {
-		if part.Own("oneOf") == nil && part.Own("anyOf") == nil && (part != v.Core || part.Own("discriminator") == nil) {
-			continue
+		lists := slices.DeleteFunc([]*spec.Node{part.Own("oneOf"), part.Own("anyOf")}, func(list *spec.Node) bool { return list == nil })
+		if len(lists) == 0 && part == v.Core && part.Own("discriminator") != nil {
+			lists = append(lists, nil)
 		}
-		choice := v.reader.choice(part, cmp.Or(part.Own("discriminator"), v.Get("discriminator")))
-		if choice.Variants != nil && !slices.ContainsFunc(v.parts, func(n *spec.Node) bool { return choice.members[n] }) {
-			choices = append(choices, choice)
+		for _, list := range lists {
+			choice := v.reader.choice(part, list, cmp.Or(part.Own("discriminator"), v.Get("discriminator")))
+			if choice.Variants != nil && !slices.ContainsFunc(v.parts, func(n *spec.Node) bool { return choice.members[n] }) {
+				choices = append(choices, choice)
+			}
 		}
 	}
 	return choices
 }
 
-// choice returns the choice that a schema holds. It is kept, since a base may have as many uses as subtypes.
-func (r *Reader) choice(holder, discriminator *spec.Node) Choice {
-	key := [2]*spec.Node{holder, discriminator}
+// choice returns the choice in a schema's list, or with none among its subtypes.
+// It is kept, since a base may have as many uses as subtypes.
+func (r *Reader) choice(holder, list, discriminator *spec.Node) Choice {
+	key := [3]*spec.Node{holder, list, discriminator}
 	if choice, ok := r.choices.Load(key); ok {
 		return choice.(Choice)
 	}
-	list := cmp.Or(holder.Own("oneOf"), holder.Own("anyOf"))
 	members := alternatives(list)
 	switch {
 	case list == nil:
@@ -52,7 +55,7 @@ func (r *Reader) choice(holder, discriminator *spec.Node) Choice {
 	case discriminator == nil:
 		discriminator = r.inherited(members)
 	}
-	choice := Choice{Any: list != nil && holder.Own("oneOf") == nil, Discriminator: discriminator.Str("propertyName"), members: map[*spec.Node]bool{}}
+	choice := Choice{Any: list != nil && list != holder.Own("oneOf"), Discriminator: discriminator.Str("propertyName"), members: map[*spec.Node]bool{}}
 	tags := map[*spec.Node][]string{}
 	for _, e := range discriminator.Get("mapping").All() {
 		tags[e.Value.Resolved()] = append(tags[e.Value.Resolved()], e.Key)

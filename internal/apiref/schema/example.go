@@ -2,9 +2,7 @@ package schema
 
 import (
 	"cmp"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"sitegen/internal/apiref/spec"
@@ -55,7 +53,7 @@ func (m *maker) value(v *View, name string) *spec.Node {
 	enum := slices.DeleteFunc(v.Enum(), func(n *spec.Node) bool { return n.Kind == spec.Null })
 	for _, given := range append([]*spec.Node{v.Example(), v.Get("default")}, enum...) {
 		if given != nil && given.Kind != spec.Null {
-			return given
+			return v.sent(given, m.direction)
 		}
 	}
 	if m.made > exampleLimit || m.depth > exampleDepth || m.isAround(v) {
@@ -101,7 +99,7 @@ func (m *maker) ofType(v *View, name string) *spec.Node {
 	case "string":
 		return spec.Text(makeText(v, name))
 	case "integer", "number":
-		return &spec.Node{Kind: spec.Number, Text: strconv.FormatFloat(makeNumber(v), 'f', -1, 64)}
+		return &spec.Node{Kind: spec.Number, Text: makeNumber(v)}
 	case "boolean":
 		return &spec.Node{Kind: spec.Bool, Text: "true"}
 	case "null":
@@ -179,23 +177,4 @@ func makeText(v *View, name string) string {
 		letters = letters[:int(max(0, min(high.Value, float64(len(letters)))))]
 	}
 	return matching(v.Get("pattern").String(), string(letters))
-}
-
-func makeNumber(v *View) float64 {
-	low, high := v.Range("imum")
-	step, _ := strconv.ParseFloat(v.Get("multipleOf").String(), 64)
-	if step <= 0 {
-		step = 1
-	}
-	fits := func(x float64) bool {
-		return (low.Text == "" || x > low.Value || x == low.Value && !low.Exclusive) &&
-			(high.Text == "" || x < high.Value || x == high.Value && !high.Exclusive)
-	}
-	first, last := math.Ceil(low.Value/step)*step, math.Floor(high.Value/step)*step
-	for _, x := range []float64{math.Ceil(1/step) * step, first, first + step, last, last - step, (low.Value + high.Value) / 2} {
-		if fits(x) && !math.IsInf(x, 0) && !math.IsNaN(x) {
-			return x
-		}
-	}
-	return 0
 }

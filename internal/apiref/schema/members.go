@@ -38,8 +38,28 @@ func (v *View) Properties(direction Direction) []Property {
 	if direction == Either {
 		return v.properties()
 	}
-	flag := [...]string{Request: "readOnly", Response: "writeOnly"}[direction]
-	return slices.DeleteFunc(slices.Clone(v.properties()), func(p Property) bool { return p.Get(flag).True() })
+	return slices.DeleteFunc(slices.Clone(v.properties()), func(p Property) bool { return !p.travels(direction) })
+}
+
+func (v *View) travels(direction Direction) bool {
+	return direction == Either || !v.Get([...]string{Request: "readOnly", Response: "writeOnly"}[direction]).True()
+}
+
+// sent returns a value of the schema without the properties that do not travel that way.
+func (v *View) sent(value *spec.Node, direction Direction) *spec.Node {
+	if v == nil || value.Kind < spec.Array || direction == Either {
+		return value
+	}
+	kept, properties := &spec.Node{Kind: value.Kind}, map[string]*View{"": v.Items()}
+	for _, p := range v.properties() {
+		properties[p.Key] = p.View
+	}
+	for _, e := range value.Entries {
+		if inner := properties[e.Key]; inner == nil || value.Kind == spec.Array || inner.travels(direction) {
+			kept.Entries = append(kept.Entries, spec.Entry{Key: e.Key, Value: inner.sent(e.Value, direction)})
+		}
+	}
+	return kept
 }
 
 func (v *View) mergeProperties() (properties []Property) {

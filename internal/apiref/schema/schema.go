@@ -15,7 +15,7 @@ import (
 type Reader struct {
 	spec    *spec.Spec
 	views   sync.Map // *spec.Node → *View
-	choices sync.Map // a schema and a discriminator → Choice
+	choices sync.Map // a schema, its list and a discriminator → Choice
 	heirs   func() map[*spec.Node][]*spec.Node
 }
 
@@ -64,11 +64,16 @@ func (r *Reader) View(nodes ...*spec.Node) *View {
 
 // gather adds the schemas merged into n, and then n.
 func (v *View) gather(n *spec.Node, seen map[*spec.Node]bool) {
-	if seen[n] {
-		return
+	if !seen[n] {
+		v.gatherInside(n, seen)
+		v.parts = append(v.parts, n)
 	}
+}
+
+func (v *View) gatherInside(n *spec.Node, seen map[*spec.Node]bool) {
 	seen[n] = true
 	v.gather(n.Target, seen)
+	var inline []*spec.Node // these speak before the schemas that n extends, wherever they stand
 	for _, e := range n.Entries {
 		var members []*spec.Node
 		switch e.Key {
@@ -83,10 +88,15 @@ func (v *View) gather(n *spec.Node, seen map[*spec.Node]bool) {
 			}
 		}
 		for _, member := range members {
-			v.gather(member, seen)
+			if member.Target != nil {
+				v.gather(member, seen)
+			} else if !seen[member] {
+				v.gatherInside(member, seen)
+				inline = append(inline, member)
+			}
 		}
 	}
-	v.parts = append(v.parts, n)
+	v.parts = append(v.parts, inline...)
 }
 
 // alternatives returns the members of a list but for {type: null}.
@@ -133,23 +143,54 @@ func (v *View) Get(key string) *spec.Node {
 	return nil
 }
 
+// Every returns the values that the parts give a keyword, for one whose values all apply.
+func (v *View) Every(key string) (values []*spec.Node) {
+	for _, part := range slices.Backward(v.parts) {
+		if value := part.Own(key); value != nil {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
 // Never reports whether this is the schema false, which nothing fits.
 func (v *View) Never() bool { return v.Core.Is(spec.Bool) && !v.Core.True() }
 
-// Types returns the types but null: those named, or else the one that the keywords imply.
-func (v *View) Types() []string {
-	if types := slices.DeleteFunc(v.Get("type").Strings(), func(t string) bool { return t == "null" }); len(types) > 0 {
-		return types
+// Types returns the types but null: those that every part allows, or else those that the keywords imply.
+func (v *View) Types() (types []string) {
+	for _, named := range v.Every("type") {
+		types = narrowed(types, slices.DeleteFunc(named.Strings(), func(t string) bool { return t == "null" }))
 	}
-	switch values := v.Enum(); {
+	switch {
+	case len(types) > 0:
+		return types
 	case len(v.sources) > 0 || v.Get("additionalProperties") != nil:
 		return []string{"object"}
 	case v.Get("items") != nil || v.Get("prefixItems") != nil:
 		return []string{"array"}
-	case len(values) > 0:
-		return []string{[...]string{"null", "boolean", "number", "string", "array", "object"}[values[0].Kind]}
 	}
-	return nil
+	types, values := nil, v.Enum()
+	for _, kind := range []spec.Kind{spec.String, spec.Number, spec.Bool, spec.Array, spec.Object, spec.Null} {
+		if slices.ContainsFunc(values, func(value *spec.Node) bool { return value.Kind == kind }) {
+			types = append(types, [...]string{"null", "boolean", "number", "string", "array", "object"}[kind])
+		}
+	}
+	return types
+}
+
+// narrowed returns the types that two lists share. Where they share none, the later list overrides.
+func narrowed(earlier, later []string) (shared []string) {
+	for _, name := range later {
+		if slices.Contains(earlier, name) {
+			shared = append(shared, name)
+		} else if name == "number" && slices.Contains(earlier, "integer") {
+			shared = append(shared, "integer")
+		}
+	}
+	if shared == nil {
+		return later
+	}
+	return shared
 }
 
 // Is reports whether the schema allows that type by name.
@@ -190,7 +231,7 @@ type Bound struct {
 	Exclusive bool
 }
 
-// Range returns the tightest bounds on "imum" (the value), "Length", "Items" or "Properties".
+// Range returns the tightest bounds on "imum" (the value), "Length", "Items", "Contains" or "Properties".
 func (v *View) Range(of string) (low, high Bound) {
 	return v.bound("min"+of, "exclusiveMinimum", 1), v.bound("max"+of, "exclusiveMaximum", -1)
 }
@@ -217,8 +258,13 @@ func (v *View) bound(key, exclusiveKey string, sign float64) (tightest Bound) {
 
 // Items returns the view of an array's items, or nil.
 func (v *View) Items() *View {
-	if items := v.Get("items"); items.Is(spec.Object) {
-		return v.reader.View(items)
+	items := slices.DeleteFunc(v.Every("items"), func(n *spec.Node) bool { return n.Kind != spec.Object })
+	if len(items) == 0 {
+		return nil
 	}
-	return nil
+	// A named schema takes the place of what a base, such as a page of results, says of its items.
+	if last := items[len(items)-1:]; last[0].Target != nil {
+		items = last
+	}
+	return v.reader.View(items...)
 }

@@ -10,7 +10,7 @@ func isInternal(e Entry) bool {
 
 // isShell reports whether a schema only wraps internal ones, or is a list of them.
 func isShell(n *Node) bool {
-	inner := slices.Concat(n.Own("allOf").All(), n.Own("anyOf").All(), n.Own("oneOf").All())
+	inner := members(n)
 	if items := n.Own("items"); items != nil {
 		inner = append(inner, Entry{Value: items})
 	}
@@ -24,8 +24,8 @@ type pruner struct {
 	scrubbed map[[2]*Node]bool // values, each with a schema
 }
 
-// dropInternal removes what is marked x-internal, and all that would give it away: the components
-// and tags that only it used, and its values in examples.
+// dropInternal removes what is marked x-internal, and all that would give it away: the components,
+// tags and ways to sign in that only it used, and its values in examples.
 func (s *pruner) dropInternal() {
 	var nodes []*Node
 	walk(s.Root, map[*Node]bool{}, func(n *Node) bool {
@@ -40,7 +40,15 @@ func (s *pruner) dropInternal() {
 	if !slices.ContainsFunc(nodes, func(n *Node) bool { return n.Own(internalKey).True() }) {
 		return
 	}
-	usedBefore, tagsBefore := s.reachable(nil), s.usedTags()
+	// A component that names a file speaks for it, also where the file is referred to directly.
+	for _, section := range s.Root.Own("components").All() {
+		for _, e := range section.Value.All() {
+			if target := e.Value.Target; target != nil && target.File != e.Value.File && isInternal(e) {
+				target.Set(internalKey, boolean(true))
+			}
+		}
+	}
+	usedBefore, tagsBefore, schemesBefore := s.reachable(nil), s.usedTags(), s.usedSchemes()
 	s.markOperations(nodes)
 	for _, n := range slices.Backward(nodes) {
 		if n.role == schema && isShell(n) {
@@ -72,15 +80,23 @@ func (s *pruner) dropInternal() {
 	for _, section := range s.Root.Own("components").All() {
 		section.Value.remove(func(e Entry) bool { return e.Value.Kind == Object && !used[e.Value] && !used[e.Value.Target] })
 	}
-	tags := s.usedTags()
+	s.dropUnused(tagsBefore, schemesBefore)
+}
+
+// dropUnused removes the tags and ways to sign in that were used before and no longer are.
+func (s *pruner) dropUnused(tagsBefore, schemesBefore map[string]bool) {
+	tags, schemes := s.usedTags(), s.usedSchemes()
+	s.Root.Own("components").Own("securitySchemes").remove(func(e Entry) bool { return schemesBefore[e.Key] && !schemes[e.Key] })
 	s.Root.Own("tags").remove(func(e Entry) bool { return tagsBefore[e.Value.Str("name")] && !tags[e.Value.Str("name")] })
-	for _, group := range s.Root.Own("x-tagGroups").All() {
-		group.Value.Own("tags").remove(func(e Entry) bool { return tagsBefore[e.Value.Text] && !tags[e.Value.Text] })
-	}
+	s.Root.Own("x-tagGroups").remove(func(group Entry) bool {
+		names := group.Value.Own("tags")
+		names.remove(func(e Entry) bool { return tagsBefore[e.Value.Text] && !tags[e.Value.Text] })
+		return len(names.All()) == 0
+	})
 }
 
 // markOperations takes internal tags and ways to sign in off operations. It marks an operation that
-// had no other tag, a path that has no other operation, and a link to an internal one.
+// had no other tag, a path or callback that has no other operation, and a link to an internal one.
 func (s *pruner) markOperations(nodes []*Node) {
 	internalTags, internalIDs, public := map[string]bool{}, map[string]bool{}, map[*Node]bool{}
 	for _, e := range s.Root.Own("tags").All() {
@@ -90,17 +106,21 @@ func (s *pruner) markOperations(nodes []*Node) {
 	needsInternal := func(requirement Entry) bool {
 		return slices.ContainsFunc(requirement.Value.Entries, func(e Entry) bool { return schemes.Own(e.Key).Get(internalKey).True() })
 	}
-	ops := operations(s.Root)
+	// With no requirement left, an operation would seem open to all.
+	dropRequirements := func(security *Node) {
+		if slices.ContainsFunc(security.All(), func(e Entry) bool { return !needsInternal(e) }) {
+			security.remove(needsInternal)
+		}
+	}
+	dropRequirements(s.Root.Own("security"))
+	ops := s.allOperations()
 	for _, op := range ops {
 		if tags := op.Own("tags"); len(tags.All()) > 0 {
 			if tags.remove(func(e Entry) bool { return internalTags[e.Value.Text] }); len(tags.Entries) == 0 {
 				op.Set(internalKey, boolean(true))
 			}
 		}
-		// With no requirement left, the operation would seem open to all.
-		if slices.ContainsFunc(op.Security.All(), func(e Entry) bool { return !needsInternal(e) }) {
-			op.Security.remove(needsInternal)
-		}
+		dropRequirements(op.Own("security"))
 		if op.Get(internalKey).True() || op.Item.Get(internalKey).True() {
 			internalIDs[op.Str("operationId")], internalIDs[op.Label()] = op.Str("operationId") != "", true
 		} else {
@@ -113,15 +133,46 @@ func (s *pruner) markOperations(nodes []*Node) {
 		}
 	}
 	for _, n := range nodes {
+		if n.role == callback && n.Target == nil && n.First() != nil && !slices.ContainsFunc(n.Entries, func(e Entry) bool { return !isInternal(e) }) {
+			n.Set(internalKey, boolean(true))
+		}
 		if n.role == link && (internalIDs[n.Str("operationId")] || internalIDs[LabelAt(n.Str("operationRef"))]) {
 			n.Set(internalKey, boolean(true))
 		}
 	}
 }
 
+// allOperations returns those of callbacks too.
+func (s *pruner) allOperations() []*Operation {
+	ops := operations(s.Root)
+	for _, op := range ops {
+		for _, e := range op.Get("callbacks").All() {
+			ops = append(ops, OperationsIn(e.Value.Resolved(), nil)...)
+		}
+	}
+	return ops
+}
+
+func (s *pruner) usedSchemes() map[string]bool {
+	used, requirements := map[string]bool{}, slices.Clone(s.Root.Own("security").All())
+	for _, op := range s.allOperations() {
+		requirements = append(requirements, op.Own("security").All()...)
+	}
+	for _, requirement := range requirements {
+		for _, e := range requirement.Value.Entries {
+			used[e.Key] = true
+		}
+	}
+	return used
+}
+
+// usedTags counts an internal tag as used, so that it is missed once it is gone.
 func (s *pruner) usedTags() map[string]bool {
 	used := map[string]bool{}
-	for _, op := range operations(s.Root) {
+	for _, e := range s.Root.Own("tags").All() {
+		used[e.Value.Str("name")] = isInternal(e)
+	}
+	for _, op := range s.allOperations() {
 		for _, tag := range op.Get("tags").Strings() {
 			used[tag] = true
 		}
@@ -142,77 +193,4 @@ func (s *pruner) reachable(keep func(*Node) bool) map[*Node]bool {
 		}
 	}
 	return seen
-}
-
-// noteHidden records the properties that a schema is about to lose, inherited ones too.
-func (s *pruner) noteHidden(n *Node) {
-	for _, e := range n.Own("properties").All() {
-		if isInternal(e) {
-			s.hidden[n] = append(s.hidden[n], e.Key)
-		}
-	}
-	for _, member := range n.Own("allOf").All() {
-		if isInternal(member) {
-			for _, e := range member.Value.Get("properties").All() {
-				s.hidden[n] = append(s.hidden[n], e.Key)
-			}
-		}
-	}
-}
-
-// dropHidden takes hidden properties out of the required list and the examples that n holds.
-func (s *pruner) dropHidden(n *Node) {
-	if len(s.hidden) == 0 {
-		return
-	}
-	shape := n
-	if n.role != schema && n.Own("schema") != nil {
-		shape = n.Own("schema")
-	}
-	if required := n.Own("required"); required.Is(Array) {
-		for _, part := range parts(n) {
-			required.remove(func(e Entry) bool { return slices.Contains(s.hidden[part], e.Value.Text) })
-		}
-	}
-	s.scrub(n.Own("example"), shape)
-	for _, e := range n.Own("examples").All() {
-		if shape == n {
-			s.scrub(e.Value, shape)
-		} else {
-			s.scrub(e.Value.Get("value"), shape)
-		}
-	}
-}
-
-// scrub takes the hidden properties of a schema out of a value.
-func (s *pruner) scrub(value, shape *Node) {
-	if len(value.All()) == 0 {
-		return
-	}
-	for _, part := range parts(shape) {
-		value.remove(func(e Entry) bool { return slices.Contains(s.hidden[part], e.Key) })
-		for _, e := range value.Entries {
-			for _, inner := range []*Node{part.Own("items"), part.Own("properties").Own(e.Key), part.Own("additionalProperties")} {
-				if inner != nil && !s.scrubbed[[2]*Node{e.Value, inner}] {
-					s.scrubbed[[2]*Node{e.Value, inner}] = true
-					s.scrub(e.Value, inner)
-				}
-			}
-		}
-	}
-}
-
-// parts returns a schema and all those that may describe the same value.
-func parts(shape *Node) []*Node {
-	found, seen := []*Node{shape}, map[*Node]bool{shape: true, nil: true}
-	for i := 0; i < len(found); i++ {
-		n := found[i]
-		for _, e := range slices.Concat([]Entry{{Value: n.Target}}, n.Own("allOf").All(), n.Own("anyOf").All(), n.Own("oneOf").All()) {
-			if !seen[e.Value] {
-				seen[e.Value] = true
-				found = append(found, e.Value)
-			}
-		}
-	}
-	return found
 }

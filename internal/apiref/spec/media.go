@@ -1,6 +1,9 @@
 package spec
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // Essence returns a media type in lower case and without its parameters.
 func Essence(mediaType string) string {
@@ -43,14 +46,15 @@ func ExampleTitle(e Entry) string {
 	return e.Key
 }
 
+func exampleValue(n *Node) *Node {
+	return cmp.Or(n.Get("value"), n.Get("dataValue"), n.Get("serializedValue"))
+}
+
 // Examples returns the example values of a parameter or a media type, each under its title if it has one.
 func Examples(n *Node) (examples []Entry) {
 	for _, e := range n.Get("examples").All() {
-		for _, key := range []string{"value", "dataValue", "serializedValue"} {
-			if value := e.Value.Get(key); value != nil {
-				examples = append(examples, Entry{ExampleTitle(e), value})
-				break
-			}
+		if value := exampleValue(e.Value); value != nil {
+			examples = append(examples, Entry{ExampleTitle(e), value})
 		}
 	}
 	if value := n.Get("example"); value != nil && examples == nil {

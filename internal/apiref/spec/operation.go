@@ -15,6 +15,7 @@ type Operation struct {
 	Item       *Node
 	Parameters []*Node
 	Servers    []string // never empty; with variables at their defaults and no trailing slash
+	OwnServers *Node    // as the spec lists them, where they take the place of the API's
 	Security   *Node    // the list of requirements, any one of which will do
 }
 
@@ -52,15 +53,17 @@ func OperationsIn(items, root *Node) (ops []*Operation) {
 			op := &Operation{
 				Node: e.Value, Method: strings.ToUpper(e.Key), Path: path.Key, Item: item,
 				Parameters: parameters(item, e.Value), Security: cmp.Or(e.Value.Own("security"), root.Own("security")),
-				Servers: []string{""},
 			}
-			for _, holder := range []*Node{root, item, e.Value} {
-				if servers := holder.Own("servers").All(); len(servers) > 0 {
-					op.Servers = nil
-					for _, server := range servers {
-						op.Servers = append(op.Servers, ServerURL(server.Value))
-					}
+			for _, holder := range []*Node{item, e.Value} {
+				if holder.Own("servers").First() != nil {
+					op.OwnServers = holder.Own("servers")
 				}
+			}
+			for _, server := range cmp.Or(op.OwnServers, root.Own("servers")).All() {
+				op.Servers = append(op.Servers, ServerURL(server.Value))
+			}
+			if op.Servers == nil {
+				op.Servers = []string{""}
 			}
 			ops = append(ops, op)
 		}
@@ -82,6 +85,9 @@ func parameters(item, op *Node) (list []*Node) {
 	places := map[[2]string]int{}
 	for _, e := range slices.Concat(item.Own("parameters").All(), op.Own("parameters").All()) {
 		id := [2]string{e.Value.Str("in"), e.Value.Str("name")}
+		if id[0] == "header" {
+			id[1] = strings.ToLower(id[1])
+		}
 		if i, again := places[id]; again {
 			list[i] = e.Value
 		} else if id[0] != "" {

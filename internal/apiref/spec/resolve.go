@@ -68,7 +68,10 @@ func unescapeKey(step string) string {
 // descend returns the node at a JSON pointer or an anchor, or nil.
 func (l *linker) descend(n *Node, pointer string) *Node {
 	if pointer != "" && pointer[0] != '/' {
-		return l.anchors(n)[pointer]
+		if !strings.Contains(pointer, "/") {
+			return l.anchors(n)[pointer]
+		}
+		pointer = "/" + pointer // other tools follow "#definitions/Pet" too
 	}
 	for _, key := range strings.Split(strings.TrimSuffix(pointer, "/"), "/")[1:] {
 		key = unescapeKey(key)

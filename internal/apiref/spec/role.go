@@ -64,6 +64,8 @@ func (r role) child(e Entry) role {
 		return extension
 	case r == schema:
 		return schemaChild(e)
+	case r == response && e.Key == "examples", r == link && (e.Key == "parameters" || e.Key == "requestBody"): // the first is Swagger's
+		return literal
 	case r == callback:
 		return pathItem
 	case r == pathItem && IsMethod(e.Key):

@@ -48,6 +48,7 @@ func Load(tree *source.Tree, file string, from diag.Pos) (s *Spec, files []strin
 	if root = l.linkAll(root); l.problems.Status() != 0 {
 		return nil, l.names, l.problems
 	}
+	quoteTexts(l.byRole)
 	if swagger {
 		upgrade(root, l.byRole)
 	}

@@ -10,7 +10,9 @@ import (
 func upgrade(root *Node, byRole map[role][]*Node) {
 	root.take("swagger")
 	root.Entries = slices.Insert(root.Entries, 0, Entry{"openapi", Text("3.0.3")})
-	root.Set("servers", upgradeServers(root))
+	host, base := root.take("host").String(), root.take("basePath").String()
+	root.Set("servers", upgradeServers(root.take("schemes").Strings(), host, base))
+	copied := map[*Node]bool{}
 	consumes, produces := root.take("consumes"), root.take("produces")
 	for _, n := range byRole[schema] {
 		upgradeSchema(n)
@@ -21,12 +23,13 @@ func upgrade(root *Node, byRole map[role][]*Node) {
 	for _, item := range byRole[pathItem] {
 		for _, e := range item.Entries {
 			if op := e.Value; IsMethod(e.Key) && op.Kind == Object {
-				op.take("schemes")
+				if schemes := op.take("schemes").Strings(); schemes != nil && host != "" {
+					op.Set("servers", upgradeServers(schemes, host, base))
+				}
 				op.Set("requestBody", upgradeBody(parameters(item, op), cmp.Or(op.take("consumes"), consumes).Strings()))
 				op.Own("parameters").remove(isBody)
-				types := cmp.Or(op.take("produces"), produces).Strings()
-				for _, answer := range op.Own("responses").All() {
-					upgradeResponse(answer.Value, types)
+				if types := op.take("produces"); types != nil && types.JSON() != produces.JSON() {
+					op.Set("responses", responsesIn(types.Strings(), op.Own("responses"), copied))
 				}
 			}
 		}
@@ -36,6 +39,7 @@ func upgrade(root *Node, byRole map[role][]*Node) {
 		upgradeResponse(n, produces.Strings())
 	}
 	root.Own("parameters").remove(isBody)
+	root.Own("responses").remove(func(e Entry) bool { return copied[e.Value] }) // the bundle takes back those still in use
 	for _, e := range root.Own("securityDefinitions").All() {
 		upgradeScheme(e.Value)
 	}
@@ -46,8 +50,7 @@ func upgrade(root *Node, byRole map[role][]*Node) {
 	}
 }
 
-func upgradeServers(root *Node) *Node {
-	host, base, schemes := root.take("host").String(), root.take("basePath").String(), root.take("schemes").Strings()
+func upgradeServers(schemes []string, host, base string) *Node {
 	servers := &Node{Kind: Array}
 	if host == "" {
 		servers.Append(object(Entry{"url", Text(cmp.Or(base, "/"))}))
@@ -87,7 +90,7 @@ func upgradeParameter(n *Node) {
 	n.Set("example", n.take("x-example"))
 	n.remove(func(e Entry) bool {
 		stays := slices.Contains([]string{"name", "in", "description", "required", "allowEmptyValue", "example", "deprecated"}, e.Key) ||
-			strings.HasPrefix(e.Key, "x-") && e.Key != "x-nullable"
+			strings.HasPrefix(e.Key, "x-") && e.Key != "x-nullable" && !strings.HasPrefix(e.Key, "x-enum")
 		if !stays {
 			value.Set(e.Key, e.Value)
 		}
@@ -95,11 +98,22 @@ func upgradeParameter(n *Node) {
 	})
 	upgradeSchema(value)
 	n.Set("schema", value)
-	if in := n.Str("in"); value.Str("type") == "array" && (in == "query" || in == "formData") {
-		n.Set("style", Text(cmp.Or(map[string]string{"ssv": "spaceDelimited", "pipes": "pipeDelimited"}[format], "form")))
+	if value.Str("type") != "array" {
+		return
+	}
+	style := ""
+	if in := n.Str("in"); in == "query" || in == "formData" {
+		style = map[string]string{"ssv": "spaceDelimited", "pipes": "pipeDelimited"}[format]
+		n.Set("style", Text(cmp.Or(style, "form")))
 		n.Set("explode", boolean(format == "multi"))
 	}
+	if style == "" && slices.Contains([]string{"ssv", "tsv", "pipes"}, format) {
+		n.Set(CollectionFormat, Text(format))
+	}
 }
+
+// CollectionFormat is the key that keeps a separator of Swagger's for which OpenAPI 3 has no style.
+const CollectionFormat = "x-collectionFormat"
 
 func isBody(e Entry) bool { return e.Value.Str("in") == "body" || e.Value.Str("in") == "formData" }
 
@@ -115,10 +129,13 @@ func upgradeBody(parameters []*Node, types []string) *Node {
 				body.Set(key, p.Get(key))
 			}
 			body.Set("content", content(p.Get("schema"), types))
+			for _, e := range body.Own("content").All() {
+				e.Value.Set("example", p.Get("x-examples").Own(e.Key))
+			}
 			return body
 		case "formData":
 			property := object(slices.Clone(p.Get("schema").All())...)
-			for _, key := range []string{"description", "example", internalKey} {
+			for _, key := range []string{"description", "example", "deprecated", internalKey} {
 				property.Set(key, p.Get(key))
 			}
 			form.ensure("properties").Set(name, property)
@@ -129,6 +146,7 @@ func upgradeBody(parameters []*Node, types []string) *Node {
 			}
 			if p.Get("style") != nil {
 				encoding.Set(name, object(Entry{"style", p.Get("style")}, Entry{"explode", cmp.Or(p.Get("explode"), boolean(true))}))
+				encoding.Own(name).Set(CollectionFormat, p.Get(CollectionFormat))
 			}
 			if property.Str("format") == "binary" {
 				formType = "multipart/form-data"
@@ -157,6 +175,26 @@ func content(value *Node, types []string) *Node {
 		byType.ensure(mediaType).Set("schema", value)
 	}
 	return byType
+}
+
+// responsesIn returns responses upgraded with media types of their own. Those with a body are
+// copied, since other operations may share them.
+func responsesIn(types []string, responses *Node, copied map[*Node]bool) *Node {
+	if responses == nil {
+		return nil
+	}
+	own := &Node{Pos: responses.Pos, Kind: Object, role: responses.role}
+	for _, e := range responses.Entries {
+		if shared := e.Value.Resolved(); shared.role == response && shared.Own("schema") != nil {
+			answer := &Node{Pos: e.Value.Pos, Kind: Object, Entries: slices.Concat(shared.Entries, e.Value.Entries), role: response}
+			answer.dropRepeats()
+			answer.take("$ref")
+			upgradeResponse(answer, types)
+			e.Value, copied[shared] = answer, true
+		}
+		own.Entries = append(own.Entries, e)
+	}
+	return own
 }
 
 func upgradeResponse(n *Node, types []string) {

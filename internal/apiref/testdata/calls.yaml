@@ -24,6 +24,17 @@ paths:
           headers: {X-Left: {schema: {type: integer}}}
           links: {next: {operationRef: "#/paths/~1json/post", parameters: {id: 1}}}
           content: {application/json: {schema: {$ref: "#/components/schemas/Pet"}}}
+  /marks/{label}/{matrix}/{object}:
+    get:
+      operationId: marks
+      security: []
+      parameters:
+        - {name: label, in: path, style: label, example: a}
+        - {name: matrix, in: path, style: matrix, explode: true, example: [12345678901234567890, 2]}
+        - {name: object, in: path, explode: true, example: {k: v, n: 1}}
+        - {name: deep, in: query, required: true, style: deepObject, example: {a: {b: c}}}
+        - {name: X-Empty, in: header, required: true, example: ""}
+      responses: {200: {description: OK}}
   /json:
     post:
       operationId: json
