@@ -76,7 +76,7 @@ func TestSmallPages(t *testing.T) {
 		{page: "{% comment %}\nA\n{% endcomment %}\n{{< comment >}}B{{< /comment >}}C", twin: "C"},
 		{flavor: Docusaurus, page: "{ /* a */ }\n\nB {/* c\n\nd */} e", twin: "B e"},
 		{flavor: Docusaurus, page: importsPart + "export function f() {\n  /* a */\n}\n// b\n\nC {/* <Part /> */}", twin: "C"},
-		{flavor: Docusaurus, page: "{// a\n}\n\nB {// it's }\nC\n\n{\n  // d\n\n  /* e */\n}\n\nF {/* g */ /* h */} I", twin: "B\nC\n\nF I"},
+		{flavor: Docusaurus, page: "{// a {b} c\n}\n\nB {// it's }\nC\n\n{\n  // d\n\n  /* e */\n}\n\nF {/* g */ /* h */} I", twin: "B\nC\n\nF I"},
 		{flavor: Docusaurus, page: "<Card /* a > b */ title=\"C\"\n  // d's\n  {/* e's ( */}\n>\nF\n</Card>", twin: "**C**\n\nF"},
 		{flavor: Docusaurus, page: "<div /* a */ id=\"b\"\n  // c\n>\nD <img /* e */ src=\"//f/g\" />\n</div>", twin: "<div id=\"b\"\n>\nD <img src=\"//f/g\" />\n</div>"},
 

@@ -68,22 +68,41 @@ func (c *commentFinder) end(text []byte, i int) int {
 
 // expressionEnd returns the end of the braces at text[i] if they hold only comments, or 0.
 func (c *commentFinder) expressionEnd(text []byte, i int) int {
-	next, last := scanWhile(text, i+1, util.IsSpace), span{i, i}
+	next := scanWhile(text, i+1, util.IsSpace)
 	for opensScriptComment(text[next:]) {
-		if last = (span{next, scanScriptComment(text, next)}); last.end == 0 {
+		if end := closingBrace(text, next); end > 0 {
+			return end
+		}
+		end := scanScriptComment(text, next)
+		if end == 0 {
 			c.noMDXEnd = len(text)
 			return 0
 		}
-		next = scanWhile(text, last.end, util.IsSpace)
+		next = scanWhile(text, end, util.IsSpace)
 	}
 	if next < len(text) && text[next] == '}' {
 		return next + 1
 	}
-	// In "{// a}" the brace is part of the comment, though its author means it to close.
-	if brace := bytes.IndexByte(text[last.start:last.end], '}'); brace > 0 && text[last.start+1] == '/' {
-		return last.start + brace + 1
-	}
 	c.script = span{i, next}
+	return 0
+}
+
+// closingBrace returns the end of an unpaired brace in the "//" comment at text[i], or 0.
+// In "{// a}" it is part of the comment, though its author means it to close.
+func closingBrace(text []byte, i int) int {
+	if text[i+1] != '/' {
+		return 0
+	}
+	for depth := 1; i < len(text) && text[i] != '\n'; i++ {
+		switch text[i] {
+		case '{':
+			depth++
+		case '}':
+			if depth--; depth == 0 {
+				return i + 1
+			}
+		}
+	}
 	return 0
 }
 

@@ -126,6 +126,7 @@ func scanWhile(text []byte, i int, in func(byte) bool) int {
 
 // scanBrackets returns the end of the JavaScript that opens with the bracket at text[i], or 0.
 func scanBrackets(text []byte, i int) int {
+	commentsEnd := true
 	for depth, limit := 0, min(len(text), i+maxTag); i < limit; i++ {
 		switch text[i] {
 		case '{', '(', '[':
@@ -137,8 +138,9 @@ func scanBrackets(text []byte, i int) int {
 		case '"', '\'', '`':
 			i = max(i, scanString(text[:limit], i)-1)
 		case '/':
-			if util.IsSpace(text[i-1]) || text[i-1] == '{' { // and so not in an address
-				i = max(i, scanScriptComment(text[:limit], i)-1)
+			if commentsEnd && (util.IsSpace(text[i-1]) || text[i-1] == '{') && opensScriptComment(text[i:limit]) { // and so not in an address
+				end := scanScriptComment(text[:limit], i)
+				i, commentsEnd = max(i, end-1), end > 0
 			}
 		}
 	}
