@@ -136,7 +136,7 @@ var (
 func (p *page) readMarkComments(code *codeBlock) {
 	hides := p.options.Flavor == MdBook && code.lang == "rust"
 	showsSyntax := strings.HasPrefix(code.lang, "md") || code.lang == "markdown"
-	if showsSyntax || !hides && !strings.Contains(code.text, "highlight-") && !strings.Contains(code.text, "[!code ") {
+	if showsSyntax || p.in.Generated || !hides && !strings.Contains(code.text, "highlight-") && !strings.Contains(code.text, "[!code ") {
 		return
 	}
 	var shown strings.Builder

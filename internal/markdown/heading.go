@@ -208,3 +208,19 @@ func (r *rawText) takeTitle() {
 		}
 	}
 }
+
+var htmlHeading = regexp.MustCompile(`(?is)^<h[1-6][^<>]*>(.*?)</h[1-6]>`)
+
+// nameHeading gives a heading in HTML the anchor that GitHub gives it, which a README may link to.
+func (r *rawText) nameHeading(t tag, name string) {
+	if len(name) != 2 || name[0] != 'h' || t.closing || t.is("id") || r.options.Flavor != GitHub || r.mdx || r.in.Generated {
+		return
+	}
+	if match := htmlHeading.FindSubmatch(r.text[t.start:min(len(r.text), t.start+1000)]); match != nil {
+		if slug := githubSlug(oneLine(html.UnescapeString(string(anyTag.ReplaceAll(match[1], nil))))); slug != "" {
+			id, at := r.uniqueID(slug), t.start+len("<h1")
+			r.doc.Anchors = append(r.doc.Anchors, id)
+			r.change(span{at, at}, ` id="`+escapeHTML(id)+`"`, "")
+		}
+	}
+}

@@ -178,6 +178,7 @@ func (r *rawText) element(t tag) (end int) {
 	if (name == "script" || name == "style") && r.inBlock && !t.closing && !t.selfClosed {
 		return r.script(t, name)
 	}
+	r.nameHeading(t, name)
 	for _, a := range t.attrs {
 		r.attribute(t, name, a)
 	}

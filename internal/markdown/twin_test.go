@@ -87,6 +87,20 @@ func results(t *testing.T, archive *txtar.Archive) map[string]string {
 	return map[string]string{"want.md": twin.Text, "want.html": htmlOf(doc, fill), "want.txt": facts.String()}
 }
 
+func TestHTMLHeadingsGetGitHubsAnchors(t *testing.T) {
+	doc, _ := NewParser(Options{}).Parse(Input{File: "a.md", Text: []byte("# T\n\n<h2 align=\"center\">Q &amp; <b>A</b></h2>\n<hr><h3 id=\"own\">B</h3>\n\n## Q & A\n")})
+	if got, want := strings.Join(doc.Anchors, " "), "own q--a q--a-1 t"; got != want || !strings.Contains(htmlOf(doc, Fill{}), `<h2 id="q--a" align=`) {
+		t.Errorf("anchors %q, want %q, in\n%s", got, want, htmlOf(doc, Fill{}))
+	}
+}
+
+func TestGeneratedCodeKeepsItsMarks(t *testing.T) {
+	doc, _ := NewParser(Options{}).Parse(Input{File: "a.md", Generated: true, Text: []byte("```\na // [!code ++]\n```\n")})
+	if got := htmlOf(doc, Fill{}); !strings.Contains(got, "a // [!code ++]") {
+		t.Error(got)
+	}
+}
+
 func TestFootnotesAreSearched(t *testing.T) {
 	doc, _ := NewParser(Options{}).Parse(Input{File: "a.md", Text: []byte("Wick[^1].\n\n[^1]: Of cotton.\n\n    Or *hemp*.\n\n[^2]: Unused.\n")})
 	if got, want := doc.Sections[0].Body, "Wick.\nOf cotton.\nOr hemp.\n"; got != want {

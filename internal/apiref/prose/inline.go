@@ -141,7 +141,7 @@ func (w *writer) link(l *line, n ast.Node, opener, dest string, depth int) {
 		w.children(l, n, depth+1)
 		return
 	}
-	w.wrap(l, n, opener, "]("+destination(dest)+")", depth)
+	w.wrap(l, n, opener, "]("+mdtext.Destination(dest)+")", depth)
 }
 
 func (w *writer) autoLink(l *line, n *ast.AutoLink) {
@@ -149,7 +149,7 @@ func (w *writer) autoLink(l *line, n *ast.AutoLink) {
 	if !strings.Contains(dest, ":") {
 		dest = "mailto:" + dest
 	}
-	switch dest = destination(w.address(dest)); dest {
+	switch dest = mdtext.Destination(w.address(dest)); dest {
 	case "":
 		l.text.WriteString(label)
 	case label:
@@ -176,14 +176,6 @@ func Outside(address string) string {
 		}
 	}
 	return ""
-}
-
-// destination also keeps what looks like an entity from being decoded a second time.
-func destination(address string) string {
-	if address = mdtext.Destination(address); strings.Contains(address, ";") {
-		return strings.ReplaceAll(address, "&", "&amp;")
-	}
-	return address
 }
 
 // plain returns the text below a node, without markup.

@@ -88,7 +88,7 @@ func (c *converter) inline(l *line, n *html.Node) {
 		l.markup(mdtext.Code(text))
 		return
 	case n.DataAtom == atom.A && len(n.Attr) > 0 && n.Attr[0].Key == "href":
-		before, after = "[", "]("+destination(n.Attr[0].Val)+")"
+		before, after = "[", "]("+mdtext.Destination(n.Attr[0].Val)+")"
 	case n.DataAtom == atom.B || n.DataAtom == atom.Strong || n.DataAtom == atom.I || n.DataAtom == atom.Em:
 		before, after = emphasis(n, text)
 	default:
