@@ -16,8 +16,7 @@ import (
 	"sitegen/twins"
 )
 
-// addAgentFiles adds the search index and openapi.json.
-func addAgentFiles(plan *output.Plan, s *site.Site, pages []twins.Page) {
+func searchIndex(s *site.Site, pages []twins.Page) output.Batch {
 	parser := markdown.NewParser(markdown.Options{})
 	locales := make([]search.Locale, len(s.Locales))
 	for i, locale := range s.Locales {
@@ -28,13 +27,16 @@ func addAgentFiles(plan *output.Plan, s *site.Site, pages []twins.Page) {
 			}
 		}
 	}
-	plan.Batches = append(plan.Batches, search.Batch(locales))
+	return search.Batch(locales)
+}
 
+// doorsSpec returns openapi.json, with the tools where the host has them.
+func doorsSpec(s *site.Site) output.File {
 	var live []twins.Operation
 	if s.Config.Host == config.Sitegen {
 		live = agent.Operations(s.Config.MCP.Enabled)
 	}
-	plan.Files = append(plan.Files, twins.OpenAPI(s, live))
+	return twins.OpenAPI(s, live)
 }
 
 // searched leaves out what only repeats other text, and would be found in its place.

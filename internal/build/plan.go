@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"slices"
+	"sync"
 
 	"sitegen/internal/diag"
 	"sitegen/internal/hosts"
@@ -40,9 +41,14 @@ func (r *run) plan(s *site.Site, shown map[*site.Page]measure.Shown) (output.Pla
 			return page.Doc.Twin(markdown.Fill{Links: links, Probes: measured.Markdown, Slots: twinSlots, Values: measured.Values})
 		}}
 	}
+	// Side by side, since a preview waits for these after every save.
+	var twinFiles []output.File
+	var planning sync.WaitGroup
+	planning.Go(func() { twinFiles = twins.Files(s, forPrograms) })
 	pages, problems := templates.Files(r.Tree, s, forPeople)
-	plan := output.Plan{Index: index(s), Files: slices.Concat(pages, twins.Files(s, forPrograms))}
-	addAgentFiles(&plan, s, forPrograms)
+	plan := output.Plan{Index: index(s), Batches: []output.Batch{searchIndex(s, forPrograms)}}
+	planning.Wait()
+	plan.Files = append(slices.Concat(pages, twinFiles), doorsSpec(s))
 	plan.Files = replacing(plan.Files, r.reference.files(s), plan.Index)
 	assets := make([]output.File, len(s.Assets))
 	for i, asset := range s.Assets {

@@ -50,12 +50,23 @@ func isMarkup(before string, c byte, after string) bool {
 func isWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 func oneLine(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r >= 0x7F && (r < 0xA0 || r == utf8.RuneError) }) && !strings.Contains(text, "  ") {
+	if isOneLine(text) {
 		return strings.Trim(text, " ")
 	}
 	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, "\uFFFD"), func(r rune) bool {
 		return r == ' ' || unicode.IsControl(r)
 	}), " ")
+}
+
+func isOneLine(text string) bool {
+	var last rune
+	for _, r := range text {
+		if r < ' ' || r >= 0x7F && (r < 0xA0 || r == utf8.RuneError) || r == ' ' && last == ' ' {
+			return false
+		}
+		last = r
+	}
+	return true
 }
 
 // Code returns text as a code span on one line, or "" for no text.

@@ -149,7 +149,10 @@ func (a *assembler) label(n *node) string {
 	if n.page == nil {
 		return cmp.Or(n.category.Label, naming.Title(path.Base(n.name)))
 	}
-	return cmp.Or(n.category.Label, n.page.Doc.Meta.NavTitle, n.page.Title, a.defaultTitle(n.page))
+	if label := cmp.Or(n.category.Label, n.page.Doc.Meta.NavTitle, n.page.Title); label != "" {
+		return label
+	}
+	return a.defaultTitle(n.page)
 }
 
 // items returns the navigation of what is in a folder.
