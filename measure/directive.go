@@ -9,6 +9,7 @@ import (
 
 	"github.com/theory/jsonpath"
 
+	"sitegen/internal/diag"
 	"sitegen/measure/curl"
 )
 
@@ -80,7 +81,7 @@ func (d *directives) add(line string) (err error) {
 	switch verb {
 	case "id":
 		if !idPattern().MatchString(rest) || d.name != "" {
-			return mistake("", "a command takes one id, of letters, digits, - and _")
+			return diag.Wrong("", "a command takes one id, of letters, digits, - and _")
 		}
 		d.name = rest
 	case "expect":
@@ -94,24 +95,24 @@ func (d *directives) add(line string) (err error) {
 		return d.secret.add(rest, "header", "json")
 	case "events":
 		if d.events, err = strconv.Atoi(rest); err != nil || d.events < 1 {
-			return mistake("", "events takes a number from 1 up, not %q", rest)
+			return diag.Wrong("", "events takes a number from 1 up, not %q", rest)
 		}
 	case "wait":
 		if d.wait, err = time.ParseDuration(rest); err != nil || d.wait <= 0 {
-			return mistake("write it like 30s or 2m", "%q is not a duration", rest)
+			return diag.Wrong("write it like 30s or 2m", "%q is not a duration", rest)
 		}
 	case "mirrors":
 		if d.mirrors = rest; rest == "" {
-			return mistake("", "mirrors takes the id of a GET")
+			return diag.Wrong("", "mirrors takes the id of a GET")
 		}
 	case "allow":
 		if d.allowWorks = true; rest != "works" {
-			return mistake("", `the directive is "allow works"`)
+			return diag.Wrong("", `the directive is "allow works"`)
 		}
 	case "for": // it belongs to the fence
 	default:
 		known := []string{"id", "expect", "varies", "secret", "events", "wait", "mirrors", "allow", "for"}
-		return mistake(suggest(verb, known), "unknown directive %q", verb)
+		return diag.Wrong(diag.Suggest(verb, "choices", known), "unknown directive %q", verb)
 	}
 	return err
 }
@@ -122,13 +123,13 @@ func (m *masks) add(text string, kinds ...string) error {
 	case err != nil:
 		return err
 	case f.kind == "body" && rest == "":
-		return mistake("for all of it, write (?s).+", "varies body takes a pattern")
+		return diag.Wrong("for all of it, write (?s).+", "varies body takes a pattern")
 	case f.kind == "body":
 		pattern, err := newPattern(rest)
 		m.patterns = append(m.patterns, pattern)
 		return err
 	case rest != "":
-		return mistake("give each a line of its own", "%q follows %s", rest, f)
+		return diag.Wrong("give each a line of its own", "%q follows %s", rest, f)
 	case f.kind == "header":
 		m.headers = append(m.headers, f.name)
 	default:

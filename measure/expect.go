@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"sitegen/internal/diag"
 	"sitegen/measure/curl"
 	"sitegen/measure/jsontext"
 )
@@ -29,7 +30,7 @@ func newExpectation(text string) (e expectation, err error) {
 	switch word, rest := cutWord(text); word {
 	case "exists", "absent":
 		if e.test = word; rest != "" {
-			return e, mistake("", "nothing can follow %q", word)
+			return e, diag.Wrong("", "nothing can follow %q", word)
 		}
 		return e, nil
 	case "contains", "matches", "is":
@@ -37,17 +38,17 @@ func newExpectation(text string) (e expectation, err error) {
 	case "=", "==":
 		e.test, text = "is", rest
 	case "<", "<=", ">", ">=", "!=", "not", "contain", "includes", "match", "equals", "exist":
-		return e, mistake("write a value, or contains, matches, exists or absent; put a value that starts so in quotes", "%q is not a test", word)
+		return e, diag.Wrong("write a value, or contains, matches, exists or absent; put a value that starts so in quotes", "%q is not a test", word)
 	default:
 		e.test = "is"
 	}
 	switch e.want = unquote(text); {
 	case text == "":
-		return e, mistake("add a value, or contains, matches, exists or absent", "what is expected of the %s is missing", e.field)
+		return e, diag.Wrong("add a value, or contains, matches, exists or absent", "what is expected of the %s is missing", e.field)
 	case e.test == "matches":
 		e.pattern, err = newPattern(text)
 	case e.kind == "status" && (e.test != "is" || !statusPattern().MatchString(e.want)):
-		err = mistake("write it like 200 or 4xx", "%q is not a status", text)
+		err = diag.Wrong("write it like 200 or 4xx", "%q is not a status", text)
 	}
 	return e, err
 }
@@ -56,7 +57,7 @@ func newExpectation(text string) (e expectation, err error) {
 func cutField(text string, kinds ...string) (f field, rest string, err error) {
 	kind, rest := cutWord(text)
 	if !slices.Contains(kinds, kind) {
-		return f, "", mistake(suggest(kind, kinds), "a part of the answer must come first, not %q", kind)
+		return f, "", diag.Wrong(diag.Suggest(kind, "choices", kinds), "a part of the answer must come first, not %q", kind)
 	}
 	name := ""
 	if kind == "header" || kind == "json" {
@@ -105,7 +106,7 @@ func newPattern(text string) (*regexp.Regexp, error) {
 	}
 	pattern, err := regexp.Compile("(?m)" + strings.NewReplacer(`\\`, `\\`, `\K`, "(?P<"+keptGroup+">)").Replace(text))
 	if err != nil {
-		return nil, mistake("", "the pattern cannot be read: %s", strings.Replace(err.Error(), "(?m)", "", 1))
+		return nil, diag.Wrong("", "the pattern cannot be read: %s", strings.Replace(err.Error(), "(?m)", "", 1))
 	}
 	return pattern, nil
 }

@@ -35,7 +35,7 @@ func (f *fence) readOptions() error {
 		switch value = unquote(value); key {
 		case "view":
 			if views := []string{"table", "exchange", "body", "none"}; !slices.Contains(views, value) {
-				return mistake(suggest(value, views), "unknown view %q", value)
+				return diag.Wrong(diag.Suggest(value, "choices", views), "unknown view %q", value)
 			}
 			f.view = value
 		case "columns":
@@ -43,11 +43,11 @@ func (f *fence) readOptions() error {
 				return err
 			}
 		default:
-			return mistake(suggest(key, []string{"view", "columns"}), "unknown option %q of a measure fence", key)
+			return diag.Wrong(diag.Suggest(key, "choices", []string{"view", "columns"}), "unknown option %q of a measure fence", key)
 		}
 	}
 	if f.columns != nil && f.view != "table" {
-		return mistake("", "view=%s has no columns", f.view)
+		return diag.Wrong("", "view=%s has no columns", f.view)
 	}
 	return nil
 }
@@ -59,7 +59,7 @@ func (f *fence) readColumns(list string) error {
 		text, list = cutOutsideBrackets(list, ",")
 		kind, name, _ := strings.Cut(text, ":")
 		if !slices.Contains(kinds, kind) || name != "" && kind != "header" && kind != "json" {
-			return mistake(suggest(kind, kinds), "unknown column %q", text)
+			return diag.Wrong(diag.Suggest(kind, "choices", kinds), "unknown column %q", text)
 		}
 		column, err := newField(kind, name)
 		if err != nil {
@@ -90,9 +90,9 @@ func (s *sheet) readLoop(f *fence, script curl.Script) {
 					f.turns = append(f.turns, loopValue(word, constants))
 				}
 			case verb == "for":
-				s.report(f.at(comment.Line), mistake("write it like #: for P in /a /b", "a fence takes one for, with a variable and its values"))
+				s.report(f.at(comment.Line), diag.Wrong("write it like #: for P in /a /b", "a fence takes one for, with a variable and its values"))
 			case !directs:
-				s.report(f.at(comment.Line), mistake("put it above its command", "this directive has no command below it"))
+				s.report(f.at(comment.Line), diag.Wrong("put it above its command", "this directive has no command below it"))
 			}
 		}
 	}

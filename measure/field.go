@@ -8,6 +8,7 @@ import (
 	"github.com/theory/jsonpath"
 	"golang.org/x/net/http/httpguts"
 
+	"sitegen/internal/diag"
 	"sitegen/measure/jsontext"
 )
 
@@ -23,7 +24,7 @@ func newField(kind, name string) (f field, err error) {
 	switch kind {
 	case "header":
 		if f.name = strings.ToLower(strings.TrimSuffix(name, ":")); !httpguts.ValidHeaderFieldName(f.name) {
-			return f, mistake("", "%q is not a header's name", name)
+			return f, diag.Wrong("", "%q is not a header's name", name)
 		}
 	case "json":
 		// Beside a JSONPath, jq's .a[0] and a bare a.b are read as they are meant.
@@ -31,7 +32,7 @@ func newField(kind, name string) (f field, err error) {
 			f.name = strings.TrimSuffix(strings.Replace("$."+strings.TrimPrefix(name, "."), "$.[", "$[", 1), ".")
 		}
 		if f.path, err = jsonpath.Parse(f.name); err != nil {
-			return f, mistake("write it like $.items[0].name, $..id or $['a-b']", "%q is not a JSON path", name)
+			return f, diag.Wrong("write it like $.items[0].name, $..id or $['a-b']", "%q is not a JSON path", name)
 		}
 	}
 	return f, nil

@@ -40,7 +40,7 @@ type reference struct {
 	probe *probe
 }
 
-func (s *sheet) report(pos diag.Pos, err error) { s.problems.Add(curl.Problem(pos, err)) }
+func (s *sheet) report(pos diag.Pos, err error) { s.problems.Add(diag.From(err, diag.Mistake).At(pos)) }
 
 // plan reads the page's fences, values and record.
 func (s *sheet) plan() {
@@ -60,7 +60,7 @@ func (s *sheet) plan() {
 	}
 	var err error
 	if s.stored, err = readRecord(s.Tree, s.Record); err != nil {
-		s.report(diag.Pos{File: s.Record, Line: asProblem(err, diag.Mistake).Line}, err)
+		s.report(diag.Pos{File: s.Record, Line: diag.From(err, diag.Mistake).Line}, err)
 	}
 	s.answered = record{}
 	maps.Copy(s.answered, s.Memory.records[s.Record])
@@ -94,7 +94,7 @@ func (s *sheet) planFence(f *fence) {
 	}
 	delete(s.constants, f.loop)
 	if slices.ContainsFunc(f.probes, func(p *probe) bool { return p.inspects != f.probes[0].inspects }) {
-		s.report(f.Pos, mistake("give each a fence of its own", "curl and sitegen inspect make different tables"))
+		s.report(f.Pos, diag.Wrong("give each a fence of its own", "curl and sitegen inspect make different tables"))
 	}
 }
 
@@ -140,7 +140,7 @@ func (s *sheet) addProbe(p *probe) (err error) {
 	p.onSite = p.request.URL.Host == curl.Symbol(siteVariable)
 	for _, name := range curl.Symbols(p.request.URL.Host) {
 		if s.captures[name] == nil && !p.onSite {
-			return mistake("write the address out, or set "+name+"=https://… in a fence; --target sends it elsewhere",
+			return diag.Wrong("write the address out, or set "+name+"=https://… in a fence; --target sends it elsewhere",
 				"an address cannot come from the environment, and $%s is not set on this page", name)
 		}
 	}
@@ -155,11 +155,11 @@ func (s *sheet) addProbe(p *probe) (err error) {
 	jq := slices.IndexFunc(p.command.Filters, func(f curl.Filter) bool { return f.Path != "" })
 	switch {
 	case jq >= 0 && (p.command.Include || p.command.Discard):
-		return mistake("leave out -i, -I and -o", "jq would not be given the body alone")
+		return diag.Wrong("leave out -i, -I and -o", "jq would not be given the body alone")
 	case p.wait > 0 && (!p.request.Safe() || p.expects == nil):
 		return errors.New("wait repeats a GET, HEAD or OPTIONS until its expectations hold, and needs one")
 	case p.mirrors != "" && p.request.Method != http.MethodHead:
-		return mistake("send it with -I", "only a HEAD mirrors a GET")
+		return diag.Wrong("send it with -I", "only a HEAD mirrors a GET")
 	}
 	p.wanted = slices.DeleteFunc(slices.Clone(p.fence.columns), func(f field) bool { return f.kind != "header" && f.kind != "json" })
 	p.fence.probes = append(p.fence.probes, p)
@@ -179,7 +179,7 @@ func (s *sheet) planCookies(p *probe) (err error) {
 	if p.jarFrom != nil {
 		p.request, err = p.request.WithCookies(curl.Masked)
 	} else if reads != "" && reads != saves {
-		err = mistake("fill it with -c "+reads+" in an earlier command, or write -b 'name=value'", "nothing on this page has written the cookie file %q, and none is read from disk", reads)
+		err = diag.Wrong("fill it with -c "+reads+" in an earlier command, or write -b 'name=value'", "nothing on this page has written the cookie file %q, and none is read from disk", reads)
 	}
 	return err
 }
@@ -244,7 +244,7 @@ func valueField(text string) (field, error) {
 	case kind == "json" || kind == "header" || name == "" && slices.Contains([]string{"status", "body", "event", "since", "history"}, kind):
 		return newField(kind, name)
 	}
-	return field{}, mistake("write ID.status, ID.header.NAME, ID.json.PATH, ID.body, ID.since or ID.history", "%q is not a part of an answer", text)
+	return field{}, diag.Wrong("write ID.status, ID.header.NAME, ID.json.PATH, ID.body, ID.since or ID.history", "%q is not a part of an answer", text)
 }
 
 const maxFile = 16 << 20

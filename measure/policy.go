@@ -43,7 +43,7 @@ type route struct {
 
 func newPolicy(options Options) (p policy, problems diag.List) {
 	wrong := func(hint, format string, args ...any) {
-		problems.Add(diag.New(diag.Mistake, diag.Pos{}, format, args...).WithHint(hint))
+		problems.Add(diag.Wrong(hint, format, args...))
 	}
 	names := slices.Sorted(maps.Keys(options.Targets))
 	for name := range options.Substitutes {
@@ -105,15 +105,15 @@ func (p *policy) route(u wire.URL, onSite bool) (route, error) {
 	}
 	if public := u.Origin() + u.Target; way.to != "" {
 		if !isUnder(public, way.from) {
-			return way, mistake("", "--target %s stands in for %s only, and this address is outside it", way.name, way.from)
+			return way, diag.Wrong("", "--target %s stands in for %s only, and this address is outside it", way.name, way.from)
 		}
 		way.url, _, _ = wire.ParseURL(way.to + public[len(way.from):])
 	}
 	if err := way.url.Check(); err != nil {
-		return way, mistake("", "%v", err)
+		return way, diag.Wrong("", "%v", err)
 	}
 	if i < 0 && !u.Loopback() {
-		return way, mistake(fmt.Sprintf("add [targets.NAME] with url = %q to sitegen.toml", u.Origin()), "%s is not a target", u.Origin())
+		return way, diag.Wrong(fmt.Sprintf("add [targets.NAME] with url = %q to sitegen.toml", u.Origin()), "%s is not a target", u.Origin())
 	}
 	return way, nil
 }
@@ -129,17 +129,17 @@ func (p *policy) admit(request *wire.Request, way route, secrets []string) error
 	if !request.Safe() && way.via == "" && !slices.ContainsFunc(p.writable, func(name string) bool {
 		return name == way.name || name == origin || name == request.URL.Origin()
 	}) {
-		return mistake("grant it with --allow-writes "+cmp.Or(way.name, origin), "%s may change something at %s", request.Method, origin)
+		return diag.Wrong("grant it with --allow-writes "+cmp.Or(way.name, origin), "%s may change something at %s", request.Method, origin)
 	}
 	for _, name := range secrets {
 		switch g := p.grant(name); {
 		case g == nil:
-			return mistake(fmt.Sprintf("take it from the environment with --secret %s@%s, or set it on the page", name, origin), "$%s has no value", name)
+			return diag.Wrong(fmt.Sprintf("take it from the environment with --secret %s@%s, or set it on the page", name, origin), "$%s has no value", name)
 		case !slices.Contains(g.origins, origin):
-			return mistake(fmt.Sprintf("if that is meant, add --secret %s@%s", name, origin), "$%s is not granted to %s", name, origin)
+			return diag.Wrong(fmt.Sprintf("if that is meant, add --secret %s@%s", name, origin), "$%s is not granted to %s", name, origin)
 		case !strings.EqualFold(request.Header.Get("host"), request.URL.Host):
 			// Behind one CDN, another Host is another owner's service.
-			return mistake("", "$%s is not sent with a Host header of the page's choosing", name)
+			return diag.Wrong("", "$%s is not sent with a Host header of the page's choosing", name)
 		}
 	}
 	return nil

@@ -105,7 +105,7 @@ func readRecord(tree *source.Tree, name string) (record, error) {
 	var file recordFile
 	err = json.Unmarshal(text, &file)
 	if file.Version > recordVersion {
-		return nil, mistake("upgrade sitegen", "the record has version %d, and this sitegen reads version %d", file.Version, recordVersion)
+		return nil, diag.Wrong("upgrade sitegen", "the record has version %d, and this sitegen reads version %d", file.Version, recordVersion)
 	}
 	if before, _, found := bytes.Cut(text, []byte("\n<<<<<<<")); found {
 		problem := diag.New(diag.Mistake, diag.Pos{File: name, Line: 2 + bytes.Count(before, []byte("\n"))}, "the record has a merge conflict")
@@ -115,7 +115,7 @@ func readRecord(tree *source.Tree, name string) (record, error) {
 		err = errors.New("it has no version, or a probe without a key")
 	}
 	if err != nil {
-		return nil, mistake("restore the file or delete it, then "+runMeasure, "this is not a record: %v", err)
+		return nil, diag.Wrong("restore the file or delete it, then "+runMeasure, "this is not a record: %v", err)
 	}
 	r := make(record, len(file.Probes))
 	for _, e := range file.Probes {

@@ -94,7 +94,7 @@ func (s *session) fetch(ctx context.Context, p *probe) (*reply, error) {
 func (s *session) giveUp(err error) {
 	if failed, ok := errors.AsType[unreachable](err); ok {
 		if known, found := s.origins.Load(failed.origin); found && !known.(*origin).answered.Load() {
-			known.(*origin).down.Store(new(asProblem(err, diag.Outage)))
+			known.(*origin).down.Store(new(diag.From(err, diag.Outage)))
 		}
 	}
 }

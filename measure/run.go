@@ -94,7 +94,7 @@ func (r *run) send(ctx context.Context, sheets []*sheet) diag.List {
 	r.client, r.patience = wire.NewClient(r.Getenv), time.Now().Add(r.Wait)
 	if slices.ContainsFunc(sheets, (*sheet).needsSite) {
 		if err := r.openSite(); err != nil {
-			return diag.List{asProblem(err, diag.Mistake)}
+			return diag.List{diag.From(err, diag.Mistake)}
 		}
 	}
 	each(sheets, func(s *sheet) { s.measure(ctx) })

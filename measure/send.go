@@ -44,7 +44,7 @@ func (s *session) attempt(ctx context.Context, p *probe) (*reply, error) {
 	values := s.valuesFor(p)
 	hop, err := p.command.Request(values)
 	if err != nil {
-		return nil, asProblem(err, diag.Failure)
+		return nil, diag.From(err, diag.Failure)
 	}
 	if p.inspects {
 		return s.inspect(ctx, p, hop)
@@ -64,17 +64,17 @@ func (s *session) attempt(ctx context.Context, p *probe) (*reply, error) {
 	for {
 		cookies := trail.jar.For(hop.URL)
 		if hop, err = hop.WithCookies(cookies); err != nil {
-			return nil, asProblem(err, diag.Failure)
+			return nil, diag.From(err, diag.Failure)
 		}
 		way, err := s.route(hop.URL, p.onSite || p.dynamic() && p.usesSite)
 		if err == nil && steered && way.name == "" && way.via == "" {
-			err = mistake("if that is meant, make it a target in sitegen.toml", "an answer from another machine leads to %s", hop.URL.Origin())
+			err = diag.Wrong("if that is meant, make it a target in sitegen.toml", "an answer from another machine leads to %s", hop.URL.Origin())
 		}
 		if err == nil {
 			err = s.admit(&hop.Request, way, slices.Concat(secrets, s.secretsIn(cookies)))
 		}
 		if err != nil {
-			problem := asProblem(err, diag.Mistake)
+			problem := diag.From(err, diag.Mistake)
 			if trail.Redirects != nil {
 				problem.Msg = "the redirect is not followed: " + problem.Msg
 			}
@@ -185,7 +185,7 @@ func explain(ctx context.Context, err error, p *probe, way route, what string) e
 	cause, broken := errors.AsType[*net.OpError](err)
 	switch {
 	case errors.Is(err, wire.ErrRefused):
-		return mistake("", "%s: %v", origin, err)
+		return diag.Wrong("", "%s: %v", origin, err)
 	case ctx.Err() != nil && unsent:
 		return unreachable{diag.New(diag.Outage, diag.Pos{}, "%s %s: no connection within %s", origin, what, cmp.Or(p.command.MaxTime, defaultTimeout)), origin}
 	case ctx.Err() != nil:

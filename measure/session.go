@@ -88,23 +88,26 @@ func (s *sheet) preflight(p *probe) {
 	var err error
 	switch {
 	case p.onSite && p.secrets != nil:
-		err = mistake("set it on the page", "$%s has no value, and no secret is sent to $SITE", p.secrets[0])
+		err = diag.Wrong("set it on the page", "$%s has no value, and no secret is sent to $SITE", p.secrets[0])
 	case p.onSite:
 	case p.dynamic():
 		// Its origin is not known yet. The grants are checked again once it is.
 		if i := slices.IndexFunc(p.secrets, func(name string) bool { return s.grant(name) == nil }); i >= 0 {
-			err = mistake("take it from the environment with --secret "+p.secrets[i]+"@ORIGIN", "$%s has no value", p.secrets[i])
+			err = diag.Wrong("take it from the environment with --secret "+p.secrets[i]+"@ORIGIN", "$%s has no value", p.secrets[i])
 		} else if !p.request.Safe() && s.writable == nil {
-			err = mistake("grant it with --allow-writes", "%s may change something", p.request.Method)
+			err = diag.Wrong("grant it with --allow-writes", "%s may change something", p.request.Method)
 		}
 	default:
 		way, _ := s.route(p.request.URL, false)
 		err = s.admit(&p.request.Request, way, p.secrets)
 	}
+	if err == nil {
+		return
+	}
 	// Where one grant would do for several probes of a page, the first asks for it.
-	if problem := curl.Problem(p.Pos, err); err != nil && !slices.ContainsFunc(s.problems, func(earlier diag.Problem) bool {
-		return earlier.Hint == problem.Hint && problem.Hint != "" && !p.onSite
-	}) {
+	problem := diag.From(err, diag.Mistake).At(p.Pos)
+	asked := slices.ContainsFunc(s.problems, func(earlier diag.Problem) bool { return earlier.Hint == problem.Hint })
+	if !asked || problem.Hint == "" || p.onSite {
 		s.problems.Add(problem)
 	}
 }
@@ -164,7 +167,7 @@ func (s *session) try(ctx context.Context, p *probe) *trial {
 	r, err := s.fetch(ctx, p)
 	if err != nil {
 		delete(s.known, p.capture)
-		fail(s.hidden, asProblem(err, diag.Outage))
+		fail(s.hidden, diag.From(err, diag.Outage))
 		return t
 	}
 	expected := maps.Clone(s.known)

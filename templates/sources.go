@@ -115,15 +115,7 @@ func templateProblem(name string, err error) diag.Problem {
 			known = append(known, field.Name)
 		}
 		unknown := before[strings.LastIndex(before, " ")+1:]
-		problem.Msg, problem.Hint = "unknown field ."+unknown, nameHint(unknown, "fields here", known)
+		problem.Msg, problem.Hint = "unknown field ."+unknown, diag.Suggest(unknown, "fields here", known)
 	}
 	return problem
-}
-
-// nameHint names the nearest of the known names, or else all of them.
-func nameHint(name, kind string, known []string) string {
-	if hint := diag.DidYouMean(name, known); hint != "" {
-		return hint
-	}
-	return "the " + kind + " are " + strings.Join(known, ", ")
 }

@@ -46,7 +46,7 @@ func (t *theme) checkWords() {
 		for name := range locale.Words {
 			if !slices.Contains(known, name) {
 				pos := t.site.Config.Pos("locales." + folder + ".words." + name)
-				t.problems.Add(diag.New(diag.Mistake, pos, "the theme has no word %q", name).WithHint(nameHint(name, "words", known)))
+				t.problems.Add(diag.New(diag.Mistake, pos, "the theme has no word %q", name).WithHint(diag.Suggest(name, "words", known)))
 			}
 		}
 	}

@@ -49,7 +49,7 @@ func (c *Config) check(flags Flags) diag.List {
 	}
 	hosts := []string{string(Static), string(Sitegen), string(Cloudflare), string(Nginx), string(Caddy)}
 	if c.Host = Host(strings.ToLower(string(c.Host))); !slices.Contains(hosts, string(c.Host)) {
-		wrong("host", cmp.Or(diag.DidYouMean(string(c.Host), hosts), "the hosts are "+strings.Join(hosts, ", ")), "host %q is not known", c.Host)
+		wrong("host", diag.Suggest(string(c.Host), "hosts", hosts), "host %q is not known", c.Host)
 	}
 	c.Lang = strings.ReplaceAll(c.Lang, "_", "-")
 	if _, err := language.Parse(c.Lang); err != nil {

@@ -98,7 +98,7 @@ func unknownKey(err *toml.DecodeError) diag.Problem {
 		}
 		known, inner := keysOf(table, key)
 		if inner == nil {
-			return problem.WithHint(cmp.Or(diag.DidYouMean(key, known), "the keys here are "+strings.Join(known, ", ")))
+			return problem.WithHint(diag.Suggest(key, "keys here", known))
 		}
 		table = inner
 	}

@@ -3,6 +3,7 @@ package diag
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 )
@@ -47,6 +48,25 @@ type Problem struct {
 // New returns a problem with a formatted message.
 func New(kind Kind, pos Pos, format string, args ...any) Problem {
 	return Problem{Pos: pos, Kind: kind, Msg: fmt.Sprintf(format, args...)}
+}
+
+// Wrong returns a mistake and its hint, which may be "", at no place yet.
+func Wrong(hint, format string, args ...any) Problem {
+	return New(Mistake, Pos{}, format, args...).WithHint(hint)
+}
+
+// From returns the problem that err is, or else a new one of that kind.
+func From(err error, kind Kind) Problem {
+	if problem, ok := errors.AsType[Problem](err); ok {
+		return problem
+	}
+	return New(kind, Pos{}, "%v", err)
+}
+
+// At returns p at another place.
+func (p Problem) At(pos Pos) Problem {
+	p.Pos = pos
+	return p
 }
 
 // WithHint returns p with the way to fix it.

@@ -1,6 +1,7 @@
 package diag
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -29,4 +30,9 @@ func DidYouMean(name string, candidates []string) string {
 		return fmt.Sprintf("did you mean %q?", near)
 	}
 	return ""
+}
+
+// Suggest is DidYouMean, or else a hint that lists all the candidates, as "the hosts are a, b".
+func Suggest(name, plural string, candidates []string) string {
+	return cmp.Or(DidYouMean(name, candidates), "the "+plural+" are "+strings.Join(candidates, ", "))
 }

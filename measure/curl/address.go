@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 
+	"sitegen/internal/diag"
 	"sitegen/internal/wire"
 )
 
@@ -40,7 +41,7 @@ func (c *Command) address(values Values) (wire.URL, string, error) {
 		added = join(c.data, values)
 	}
 	if strings.ContainsFunc(added, func(r rune) bool { return r <= ' ' }) {
-		return u, "", mistake("use --data-urlencode", "an address cannot hold a space or a control character")
+		return u, "", diag.Wrong("use --data-urlencode", "an address cannot hold a space or a control character")
 	}
 	if added != "" {
 		if query != "" && !strings.HasSuffix(query, "&") {
@@ -70,7 +71,7 @@ func expandAddress(address string, values Values) (string, error) {
 	case strings.HasPrefix(rest, match[2]):
 		start += unwrittenSlash
 	default:
-		return "", mistake("if it is a whole address, use it alone", "%s follows the host, and does not start with /", Readable(match[2]))
+		return "", diag.Wrong("if it is a whole address, use it alone", "%s follows the host, and does not start with /", Readable(match[2]))
 	}
 	return start + rest, nil
 }

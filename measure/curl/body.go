@@ -7,6 +7,8 @@ import (
 	"net/url"
 	"path"
 	"strings"
+
+	"sitegen/internal/diag"
 )
 
 // A piece is part of a body or a query.
@@ -92,7 +94,7 @@ func (r *reader) addQuery(value string) (err error) {
 
 func (r *reader) setUpload(name string) error {
 	if name == "-" || name == "." {
-		return mistake("use -X PUT --data-binary @-", "curl's -T %s is not supported", name)
+		return diag.Wrong("use -X PUT --data-binary @-", "curl's -T %s is not supported", name)
 	}
 	file, err := r.file(name)
 	r.upload, r.uploadName = &file, path.Base(name)
@@ -108,7 +110,7 @@ type formPart struct {
 func (r *reader) addFormString(field string) error {
 	name, text, found := strings.Cut(field, "=")
 	if !found {
-		return mistake("", "a form field is written name=value")
+		return diag.Wrong("", "a form field is written name=value")
 	}
 	r.form = append(r.form, formPart{name: name, content: piece{text: text}})
 	return nil
@@ -127,7 +129,7 @@ func (r *reader) addForm(field string) (err error) {
 	part.content.text, rest = formWord(rest)
 	switch name := part.content.text; {
 	case kind == "(" || kind == "@" && !quoted && strings.Contains(name, ","):
-		return mistake("", "nested parts in -F are not supported")
+		return diag.Wrong("", "nested parts in -F are not supported")
 	case kind == "@":
 		part.fileName = path.Base(name)
 		part.content, err = r.file(name)
@@ -145,7 +147,7 @@ func (r *reader) addForm(field string) (err error) {
 		case key == "charset" && part.contentType != "":
 			part.contentType += field[strings.LastIndex(field, ";") : len(field)-len(rest)]
 		default:
-			return mistake("use --form-string for a value that holds a semicolon", "only ;type= and ;filename= are understood in -F")
+			return diag.Wrong("use --form-string for a value that holds a semicolon", "only ;type= and ;filename= are understood in -F")
 		}
 	}
 	part.contentType = cmp.Or(part.contentType, guessType(part.fileName), guessType(pathName))

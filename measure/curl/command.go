@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"sitegen/internal/diag"
 	"sitegen/internal/wire"
 )
 
@@ -79,7 +80,7 @@ func (s *Statement) Command(scope Scope) (*Command, error) {
 			err = r.readFlags(args[1:])
 			r.inputs = append(r.inputs, textsOf(args)...)
 		case stage.Redirs != nil:
-			err = mistake("", "only curl itself can be redirected")
+			err = diag.Wrong("", "only curl itself can be redirected")
 		default:
 			var filter Filter
 			filter, err = newFilter(textsOf(args))
@@ -120,7 +121,7 @@ func (s *Statement) notCurl() error {
 	} else if !programName.MatchString(program) {
 		hint = "if this is a command's output, remove it: the answer is measured"
 	}
-	return mistake(hint, "%.40q is never run", program)
+	return diag.Wrong(hint, "%.40q is never run", program)
 }
 
 var (
@@ -137,13 +138,13 @@ func (r *reader) check() error {
 	}
 	switch {
 	case r.URL == "":
-		return mistake("", "the command has no address")
+		return diag.Wrong("", "the command has no address")
 	case bodies > 1 || r.get && r.form != nil:
-		return mistake("", "curl takes only one of -d, -F, -T and -I")
+		return diag.Wrong("", "curl takes only one of -d, -F, -T and -I")
 	case r.KeepsCookies && wire.Header(r.headers).Has("cookie"):
-		return mistake("write -b 'name=value'", "a cookie header cannot be typed beside a cookie jar")
+		return diag.Wrong("write -b 'name=value'", "a cookie header cannot be typed beside a cookie jar")
 	case !r.globOff && strings.ContainsAny(emptyBrackets.ReplaceAllString(r.URL, ""), "{}[]"):
-		return mistake("fill in the placeholder, or add -g to send braces and brackets as they are", "curl would expand this address as a glob")
+		return diag.Wrong("fill in the placeholder, or add -g to send braces and brackets as they are", "curl would expand this address as a glob")
 	}
 	return nil
 }
@@ -156,7 +157,7 @@ func (r *reader) setURL(address string) error {
 		} else if strings.ContainsAny(r.URL+address, "“”‘’–—\u00a0") {
 			hint = "replace typographic quotes, dashes and spaces with plain ones"
 		}
-		return mistake(hint, "the command has more than one address")
+		return diag.Wrong(hint, "the command has more than one address")
 	}
 	r.URL = address
 	if match := userinfo.FindStringSubmatch(address); match != nil {
@@ -171,11 +172,11 @@ func (r *reader) file(name string) (piece, error) {
 	case name == "-" && r.stdin != nil:
 		return *r.stdin, nil
 	case name == "-":
-		return piece{}, mistake("give it a here-document: <<'EOF'", "the command reads standard input, and has none")
+		return piece{}, diag.Wrong("give it a here-document: <<'EOF'", "the command reads standard input, and has none")
 	case Symbols(name) != nil:
-		return piece{}, mistake("", "a file's name cannot come from a secret or a captured value")
+		return piece{}, diag.Wrong("", "a file's name cannot come from a secret or a captured value")
 	case r.scope.ReadFile == nil:
-		return piece{}, mistake("", "no file can be read here")
+		return piece{}, diag.Wrong("", "no file can be read here")
 	}
 	data, err := r.scope.ReadFile(name)
 	if err != nil {
@@ -197,7 +198,7 @@ func (c *Command) Printed(status int, header wire.Header) (printed string, err e
 		case name[2] == "content_type":
 			return header.Get("content-type")
 		}
-		err = mistake("%header{NAME}, %{http_code} and %{content_type} can", "%s cannot be captured", found)
+		err = diag.Wrong("%header{NAME}, %{http_code} and %{content_type} can", "%s cannot be captured", found)
 		return ""
 	}), err
 }

@@ -108,7 +108,7 @@ func (r *reader) readFlags(args []*arg) error {
 			}
 			if !attached {
 				if i++; i == len(args) {
-					return mistake("", "--%s needs a value", name)
+					return diag.Wrong("", "--%s needs a value", name)
 				}
 				r.current, value = args[i], args[i].text
 			}
@@ -149,7 +149,7 @@ func unknownFlag(typed, name string) error {
 	if near := diag.Nearest(name, slices.AppendSeq(slices.Collect(maps.Keys(switches)), maps.Keys(valueFlags))); near != "" {
 		hint = cmp.Or(hint, "did you mean --"+near+"?")
 	}
-	return mistake(hint, "curl's %s is not supported", typed)
+	return diag.Wrong(hint, "curl's %s is not supported", typed)
 }
 
 func (r *reader) addHeader(line string) error {
@@ -163,7 +163,7 @@ func (r *reader) addHeader(line string) error {
 	for line := range strings.FieldsFuncSeq(file.text, func(c rune) bool { return c == '\r' || c == '\n' }) {
 		r.headers = append(r.headers, line)
 		if masked := r.hideHeader(line); masked != line && name == "-" {
-			return mistake("pass it with -H, where it is masked", "a credential typed in a here-document would be published")
+			return diag.Wrong("pass it with -H, where it is masked", "a credential typed in a here-document would be published")
 		}
 	}
 	return err
@@ -181,7 +181,7 @@ func (r *reader) addCookie(list string) error {
 
 func (r *reader) setUser(user string) error {
 	if !strings.Contains(user, ":") && Symbols(user) == nil {
-		return mistake("write -u 'user:password', or -u 'key:' for none", "curl would stop to ask for a password")
+		return diag.Wrong("write -u 'user:password', or -u 'key:' for none", "curl would stop to ask for a password")
 	}
 	r.user = user
 	r.mask(r.hideUser(user), user)
@@ -190,7 +190,7 @@ func (r *reader) setUser(user string) error {
 
 func (r *reader) setMaxTime(text string) (err error) {
 	if r.MaxTime, err = time.ParseDuration(text + "s"); err != nil || r.MaxTime < 0 || strings.Trim(text, "0123456789.") != "" {
-		return mistake("", "--max-time takes a number of seconds, not %q", text)
+		return diag.Wrong("", "--max-time takes a number of seconds, not %q", text)
 	}
 	return nil
 }
@@ -198,7 +198,7 @@ func (r *reader) setMaxTime(text string) (err error) {
 func (r *reader) setMaxRedirects(text string) error {
 	count, err := strconv.Atoi(text)
 	if err != nil || count < 0 || count > 1000 {
-		return mistake("", "--max-redirs takes a number from 0 to 1000, not %q", text)
+		return diag.Wrong("", "--max-redirs takes a number from 0 to 1000, not %q", text)
 	}
 	r.MaxRedirects = count
 	return nil
@@ -207,7 +207,7 @@ func (r *reader) setMaxRedirects(text string) error {
 func (r *reader) setRoots(name string) error {
 	file, err := r.file(name)
 	if r.roots = x509.NewCertPool(); err == nil && !r.roots.AppendCertsFromPEM([]byte(file.text)) {
-		return mistake("", "%s holds no PEM certificate", name)
+		return diag.Wrong("", "%s holds no PEM certificate", name)
 	}
 	if err == nil {
 		r.inputs = r.inputs[:len(r.inputs)-1] // a renewed certificate does not change the probe
@@ -217,7 +217,7 @@ func (r *reader) setRoots(name string) error {
 
 func (r *reader) setWriteOut(format string) error {
 	if strings.HasPrefix(format, "@") || strings.Contains(format, "%output{") {
-		return mistake("", "-w can neither read nor write a file")
+		return diag.Wrong("", "-w can neither read nor write a file")
 	}
 	r.WriteOut = format
 	return nil
@@ -225,7 +225,7 @@ func (r *reader) setWriteOut(format string) error {
 
 func (r *reader) setReferer(address string) error {
 	if strings.Contains(address, ";auto") {
-		return mistake("", "curl's -e ';auto' is not supported")
+		return diag.Wrong("", "curl's -e ';auto' is not supported")
 	}
 	r.referer = &address
 	return nil
@@ -240,7 +240,7 @@ func (r *reader) setRange(bytes string) error {
 
 func (r *reader) setOutput(name string) error {
 	if name != "/dev/null" && name != "-" {
-		return mistake("use -o /dev/null, or leave it out", "a probe writes no file")
+		return diag.Wrong("use -o /dev/null, or leave it out", "a probe writes no file")
 	}
 	r.Discard = name != "-"
 	return nil
@@ -248,7 +248,7 @@ func (r *reader) setOutput(name string) error {
 
 func (r *reader) setDumpHeader(name string) error {
 	if name != "/dev/null" && name != "-" {
-		return mistake("use -D - or -i", "a probe writes no file")
+		return diag.Wrong("use -D - or -i", "a probe writes no file")
 	}
 	r.Include = r.Include || name == "-"
 	return nil

@@ -8,6 +8,8 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"sitegen/internal/diag"
 )
 
 // A Filter is a "| head" or a "| jq" after curl.
@@ -28,14 +30,14 @@ func newFilter(args []string) (Filter, error) {
 	case "head":
 		match := headArgs.FindStringSubmatch(strings.Join(args[1:], " "))
 		if match == nil {
-			return Filter{}, mistake("write head -N or head -n N", "these arguments of head are not understood")
+			return Filter{}, diag.Wrong("write head -N or head -n N", "these arguments of head are not understood")
 		}
 		lines, err := strconv.Atoi(cmp.Or(match[1], "10"))
 		return Filter{Lines: lines}, err
 	case "jq":
 		return newJQ(args[1:])
 	}
-	return Filter{}, mistake("an answer can be narrowed by | head -N and | jq PATH", "%q is never run", args[0])
+	return Filter{}, diag.Wrong("an answer can be narrowed by | head -N and | jq PATH", "%q is never run", args[0])
 }
 
 func newJQ(args []string) (Filter, error) {
@@ -52,7 +54,7 @@ func newJQ(args []string) (Filter, error) {
 		for rest := strings.TrimSpace(part); rest != "" && rest != "."; {
 			step := jqStep.FindStringSubmatch(rest)
 			if step == nil || rest == strings.TrimSpace(part) && rest[0] != '.' {
-				return Filter{}, mistake("only a path is, such as jq -r '.items[0].name'", "jq %s is not understood", program)
+				return Filter{}, diag.Wrong("only a path is, such as jq -r '.items[0].name'", "jq %s is not understood", program)
 			}
 			if step[1] != "" {
 				step[1] = `"` + step[1] + `"`
@@ -90,7 +92,7 @@ func (r *reader) redirect(to *syntax.Redirect) error {
 		r.Discard = true
 	case "2>/dev/null", "2>&1":
 	default:
-		return mistake("a probe writes no file", "the redirection %s%s %s is not understood", descriptor, to.Op, text)
+		return diag.Wrong("a probe writes no file", "the redirection %s%s %s is not understood", descriptor, to.Op, text)
 	}
 	return nil
 }

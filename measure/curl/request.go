@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"sitegen/internal/diag"
 	"sitegen/internal/wire"
 )
 
@@ -163,21 +164,21 @@ func (h *Hop) writeHeader(typed wire.Header, contentType string) {
 // check refuses a request that a service could read as two, which would get round the grants.
 func (h *Hop) check() error {
 	if !httpguts.ValidHeaderFieldName(h.Method) {
-		return mistake("", "the method is not a single word")
+		return diag.Wrong("", "the method is not a single word")
 	}
 	for _, line := range h.Header {
 		name, _, _ := strings.Cut(line, ":")
 		if strings.ContainsAny(line, "\r\n\x00") || !httpguts.ValidHeaderFieldName(name) {
-			return mistake("", "the header %.40q holds a line break or has no valid name", Readable(name))
+			return diag.Wrong("", "the header %.40q holds a line break or has no valid name", Readable(name))
 		}
 	}
 	length, coding := h.Header.Get("content-length"), h.Header.Get("transfer-encoding")
 	unknown := len(h.values) < len(h.command.Variables) && Symbols(length+string(h.Body)) != nil
 	switch {
 	case coding != "" && (!strings.EqualFold(coding, "chunked") || length != "" || h.Body == nil):
-		return mistake("", "transfer-encoding can only be chunked, with a body and without content-length")
+		return diag.Wrong("", "transfer-encoding can only be chunked, with a body and without content-length")
 	case coding == "" && cmp.Or(length, "0") != strconv.Itoa(len(h.Body)) && !unknown:
-		return mistake("leave the header out", "content-length is not the body's length, %d", len(h.Body))
+		return diag.Wrong("leave the header out", "content-length is not the body's length, %d", len(h.Body))
 	}
 	return nil
 }

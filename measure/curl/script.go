@@ -81,27 +81,13 @@ func Parse(start diag.Pos, text string) (Script, diag.List) {
 		s := &Statement{Line: pos.Line, source: text, node: node}
 		s.Above, s.Trailing = upTo(s.Line-1), upTo(at(end(node).Line()).Line)
 		if err := s.read(); err != nil {
-			problems.Add(Problem(pos, err))
+			problems.Add(diag.From(err, diag.Mistake).At(pos))
 			continue
 		}
 		script.Statements = append(script.Statements, s)
 	}
 	script.Tail = comments
 	return script, problems
-}
-
-// Problem returns err as a mistake at pos, with its hint if it has one.
-func Problem(pos diag.Pos, err error) diag.Problem {
-	problem, ok := errors.AsType[diag.Problem](err)
-	if !ok {
-		problem = diag.New(diag.Mistake, pos, "%v", err)
-	}
-	problem.Pos = pos
-	return problem
-}
-
-func mistake(hint, format string, args ...any) error {
-	return diag.New(diag.Mistake, diag.Pos{}, format, args...).WithHint(hint)
 }
 
 var (
@@ -148,7 +134,7 @@ func (s *Statement) read() error {
 	}
 	assign := assigns[0]
 	if len(assigns) > 1 || assign.Naked || assign.Append || assign.Index != nil || assign.Array != nil || s.node.Redirs != nil || s.node.Background {
-		return mistake("", "only NAME=value and NAME=$(curl …) are understood, one to a line")
+		return diag.Wrong("", "only NAME=value and NAME=$(curl …) are understood, one to a line")
 	}
 	s.Defines, s.value = assign.Name.Value, cmp.Or(assign.Value, &syntax.Word{})
 	parts := s.value.Parts
@@ -167,7 +153,7 @@ func (s *Statement) read() error {
 
 func (s *Statement) addStages(node *syntax.Stmt) error {
 	if node.Background {
-		return mistake("put the address in quotes", "& would end the command here")
+		return diag.Wrong("put the address in quotes", "& would end the command here")
 	}
 	switch command := node.Cmd.(type) {
 	case *syntax.CallExpr:
@@ -177,13 +163,13 @@ func (s *Statement) addStages(node *syntax.Stmt) error {
 		}
 	case *syntax.BinaryCmd:
 		if command.Op != syntax.Pipe {
-			return mistake("put each command on a line of its own", "%s is not understood", command.Op)
+			return diag.Wrong("put each command on a line of its own", "%s is not understood", command.Op)
 		}
 		if !node.Negated {
 			return cmp.Or(s.addStages(command.X), s.addStages(command.Y))
 		}
 	}
-	return mistake(`a fence is never run by a shell; to repeat it, write "#: for P in a b"`, "this shell form is not understood")
+	return diag.Wrong(`a fence is never run by a shell; to repeat it, write "#: for P in a b"`, "this shell form is not understood")
 }
 
 // IsDefinition reports whether the statement is NAME=value, which sends nothing.

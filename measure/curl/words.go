@@ -7,6 +7,8 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"sitegen/internal/diag"
 )
 
 // A Scope is what a statement can refer to.
@@ -70,18 +72,18 @@ func (scope Scope) environment(word *syntax.Word) (config *expand.Config, hasCon
 		case *syntax.ParamExp:
 			if part.Param == nil || !syntax.ValidName(part.Param.Value) ||
 				int(part.End().Offset()-part.Pos().Offset()) > len("${}"+part.Param.Value) || part.Index != nil {
-				return nil, false, mistake("put the text in single quotes if $ is meant as it stands", "only $NAME and ${NAME} are understood")
+				return nil, false, diag.Wrong("put the text in single quotes if $ is meant as it stands", "only $NAME and ${NAME} are understood")
 			}
 			value, constant := scope.Constants[part.Param.Value]
 			if !constant {
 				value = Symbol(part.Param.Value)
 			}
 			if size += len(value); size > maxWord {
-				return nil, false, mistake("", "a word is longer than the limit of %d MB", maxWord>>20)
+				return nil, false, diag.Wrong("", "a word is longer than the limit of %d MB", maxWord>>20)
 			}
 			pairs, hasConstant = append(pairs, part.Param.Value+"="+value), hasConstant || constant
 		default:
-			return nil, false, mistake("a fence is never run by a shell; capture a value with NAME=$(curl …) on a line of its own",
+			return nil, false, diag.Wrong("a fence is never run by a shell; capture a value with NAME=$(curl …) on a line of its own",
 				"a substitution inside a word is not understood")
 		}
 	}
@@ -103,7 +105,7 @@ func (scope Scope) args(stage *syntax.Stmt) ([]*arg, error) {
 			return nil, err
 		}
 		if first, ok := word.Parts[0].(*syntax.Lit); ok && strings.HasPrefix(first.Value, "~") {
-			return nil, mistake("put the word in quotes", "a shell would read ~ as a home folder")
+			return nil, diag.Wrong("put the word in quotes", "a shell would read ~ as a home folder")
 		}
 		var fields []string
 		for field, err := range expand.FieldsSeq(config, word) {
@@ -111,11 +113,11 @@ func (scope Scope) args(stage *syntax.Stmt) ([]*arg, error) {
 				return nil, err
 			}
 			if fields = append(fields, field); len(fields) > 1 {
-				return nil, mistake("put it in quotes", "a shell would make several words of one here")
+				return nil, diag.Wrong("put it in quotes", "a shell would make several words of one here")
 			}
 		}
 		if len(fields) == 0 {
-			return nil, mistake("put it in quotes", "a shell would drop an empty word here")
+			return nil, diag.Wrong("put it in quotes", "a shell would drop an empty word here")
 		}
 		a := &arg{text: fields[0], word: word}
 		if hasConstant {
@@ -141,7 +143,7 @@ func (scope Scope) literal(word *syntax.Word) (string, error) {
 // Args returns the words of a statement that is one program with no pipe, and its text for a page.
 func (s *Statement) Args(scope Scope) (texts []string, shown string, err error) {
 	if len(s.stages) > 1 || s.stages[0].Redirs != nil || s.Defines != "" {
-		return nil, "", mistake("", "only curl can be piped, redirected or captured")
+		return nil, "", diag.Wrong("", "only curl can be piped, redirected or captured")
 	}
 	args, err := scope.args(s.stages[0])
 	return textsOf(args), s.shown(args), err
