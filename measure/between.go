@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
-	"strings"
 
 	"sitegen/internal/diag"
 )
@@ -93,7 +92,7 @@ func (s *sheet) untrueAllow(p *probe, a *answer) (messages []string) {
 	refuses := func(status int) bool {
 		return status == http.StatusMethodNotAllowed || status == http.StatusNotImplemented
 	}
-	listed := strings.Fields(strings.ReplaceAll(a.Header.Get("allow"), ",", " "))
+	listed := a.Header.Members("allow")
 	if refuses(a.Status) && slices.Contains(listed, p.request.Method) {
 		messages = append(messages, fmt.Sprintf("allow lists %s, which is the method that it refuses", p.request.Method))
 		listed = slices.DeleteFunc(listed, func(method string) bool { return method == p.request.Method })

@@ -86,7 +86,7 @@ func drift(p *probe, old, now *entry) (all []difference) {
 func inAnyOrder(a *answer, name string) []string {
 	values := a.Header.Values(name)
 	if name == "allow" || name == "vary" || strings.HasPrefix(name, "access-control-") {
-		values = strings.Fields(strings.ReplaceAll(a.Header.Get(name), ",", " "))
+		values = a.Header.Members(name)
 	}
 	return slices.Sorted(slices.Values(values))
 }

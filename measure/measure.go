@@ -7,9 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"sitegen/internal/diag"
+	"sitegen/internal/parallel"
 	"sitegen/internal/source"
 )
 
@@ -136,7 +135,7 @@ func Run(ctx context.Context, pages []Page, options Options) ([]PageResult, diag
 	for i, page := range pages {
 		sheets[i] = &sheet{Page: page, run: r}
 	}
-	each(sheets, (*sheet).plan)
+	parallel.Each(sheets, sideBySide, (*sheet).plan)
 	if r.Mode != Read {
 		problems.Add(r.choose(sheets)...)
 	}
@@ -145,7 +144,7 @@ func Run(ctx context.Context, pages []Page, options Options) ([]PageResult, diag
 			problems.Add(r.send(ctx, sheets)...)
 		}
 		if !r.Unshown {
-			each(sheets, (*sheet).show)
+			parallel.Each(sheets, sideBySide, (*sheet).show)
 		}
 	}
 	results := make([]PageResult, len(sheets))
@@ -165,12 +164,3 @@ func gather(problems diag.List, sheets []*sheet) diag.List {
 
 // sideBySide is how many pages are in hand at once. Most of their time is spent waiting.
 const sideBySide = 64
-
-func each(sheets []*sheet, do func(*sheet)) {
-	var group errgroup.Group
-	group.SetLimit(sideBySide)
-	for _, s := range sheets {
-		group.Go(func() error { do(s); return nil })
-	}
-	_ = group.Wait()
-}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"sitegen/internal/diag"
+	"sitegen/internal/parallel"
 	"sitegen/internal/wire"
 	"sitegen/measure/redact"
 )
@@ -97,7 +98,7 @@ func (r *run) send(ctx context.Context, sheets []*sheet) diag.List {
 			return diag.List{diag.From(err, diag.Mistake)}
 		}
 	}
-	each(sheets, func(s *sheet) { s.measure(ctx) })
+	parallel.Each(sheets, sideBySide, func(s *sheet) { s.measure(ctx) })
 	if r.Mode == InMemory {
 		remembered := map[string]record{}
 		maps.Copy(remembered, r.Memory.records)

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/term"
 
+	"sitegen/internal/build"
 	"sitegen/internal/diag"
 )
 
@@ -25,9 +26,7 @@ type console struct {
 }
 
 func newConsole(dir string) *console {
-	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
-		dir = filepath.Dir(dir)
-	}
+	dir, _ = build.SplitSpec(dir)
 	terminal := term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb"
 	return &console{
 		dir: dir, terminal: terminal, color: terminal && os.Getenv("NO_COLOR") == "",

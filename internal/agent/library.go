@@ -76,7 +76,7 @@ func readJSON[T any](snapshot *output.Snapshot, path string) (value *T, size int
 
 // url returns the address of a path, absolute if the site has an address.
 func (l *library) url(path string) string {
-	return l.origin + l.base + (&url.URL{Path: "/" + path}).EscapedPath()
+	return l.origin + l.base + config.EscapePath(path)
 }
 
 func (l *library) mapPages() map[string]*output.Page {

@@ -102,5 +102,5 @@ func (w *writer) probe(op *spec.Operation) string {
 
 func (g *generator) isTarget(server string) bool {
 	origin, _ := conform.SplitServer(server)
-	return slices.Contains(g.Targets, origin) || conform.IsLoopback(origin)
+	return conform.IsTarget(origin, g.Targets)
 }

@@ -4,6 +4,7 @@ package build
 import (
 	"cmp"
 	"context"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -96,7 +97,7 @@ func (b *Builder) Run(ctx context.Context) *Result {
 
 // read finds the config and the pages, and reports whether there is a site to go on with.
 func (r *run) read() bool {
-	dir, spec := splitSpec(r.options.Dir)
+	dir, spec := SplitSpec(r.options.Dir)
 	var err error
 	if r.Tree, err = source.Open(dir); err != nil {
 		r.Problems.Add(diag.New(diag.Mistake, diag.Pos{}, "cannot read the folder %s: %v", dir, err))
@@ -154,4 +155,12 @@ func (r *run) assemble(cfg *config.Config, history *site.History) (*site.Site, d
 	})
 	s.Doors = append(s.Doors, r.reference.doors(s)...)
 	return s, problems
+}
+
+// SplitSpec returns the site's folder, and the spec's name in it where path is a file.
+func SplitSpec(path string) (dir, spec string) {
+	if info, err := os.Stat(path); err == nil && !info.IsDir() {
+		return filepath.Dir(path), filepath.Base(path)
+	}
+	return path, ""
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -13,14 +12,6 @@ import (
 	"sitegen/internal/parallel"
 	"sitegen/internal/site"
 )
-
-// splitSpec returns the site's folder, and the spec's name in it where path is a file.
-func splitSpec(path string) (dir, spec string) {
-	if info, err := os.Stat(path); err == nil && !info.IsDir() {
-		return filepath.Dir(path), filepath.Base(path)
-	}
-	return path, ""
-}
 
 // clockTick is how far the time stamps of files may lag behind the clock.
 const clockTick = 20 * time.Millisecond

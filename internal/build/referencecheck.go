@@ -12,6 +12,7 @@ import (
 	"sitegen/internal/apiref/spec"
 	"sitegen/internal/mdtext"
 	"sitegen/internal/site"
+	"sitegen/internal/wire"
 	"sitegen/measure"
 )
 
@@ -21,13 +22,13 @@ const maxExchanges = 6
 // operation returns the operation that a request calls: at a server of its spec, or else
 // at a target or on this machine under a server's base path.
 func (ref *reference) operation(method string, u *url.URL) (in *loadedSpec, found *spec.Operation) {
-	origin := conform.Origin(u)
+	origin := wire.OriginOf(u)
 	for _, loaded := range ref.specs {
 		op, own := loaded.Router().Match(method, u)
 		if own {
 			return loaded, op
 		}
-		if op != nil && found == nil && (slices.Contains(ref.targets, origin) || conform.IsLoopback(origin)) {
+		if op != nil && found == nil && conform.IsTarget(origin, ref.targets) {
 			in, found = loaded, op
 		}
 	}

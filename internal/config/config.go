@@ -94,3 +94,6 @@ func SplitURL(address string) (origin, base string) {
 	}
 	return u.Scheme + "://" + u.Host, strings.TrimRight(u.EscapedPath(), "/")
 }
+
+// EscapePath returns the address of a path of the site, such as "guide/a b/", from the end of the sub-path on.
+func EscapePath(path string) string { return (&url.URL{Path: "/" + path}).EscapedPath() }

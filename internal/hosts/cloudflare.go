@@ -5,9 +5,9 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
-	"net/url"
 	"strings"
 
+	"sitegen/internal/config"
 	"sitegen/internal/negotiate"
 	"sitegen/internal/output"
 )
@@ -105,7 +105,7 @@ func headersFile() string {
 func redirectsFile(s *site) string {
 	var out strings.Builder
 	for _, r := range s.Redirects[:min(len(s.Redirects), mostRedirectRules)] {
-		from := escape((&url.URL{Path: "/" + r.From}).EscapedPath(), "%%%02X", "/_-.~%")
+		from := escape(config.EscapePath(r.From), "%%%02X", "/_-.~%")
 		fmt.Fprintf(&out, "%s %s 301\n", from, address(r.HTML))
 	}
 	return out.String()

@@ -20,7 +20,7 @@ import (
 )
 
 // dir holds the configs. No host serves it.
-const dir = ".sitegen/"
+const dir = output.OwnDir + "/"
 
 // Prepare adds the files that the plan's host needs.
 func Prepare(plan *output.Plan) diag.List {

@@ -7,6 +7,8 @@ import (
 	"net/url"
 
 	"golang.org/x/sync/semaphore"
+
+	"sitegen/internal/wire"
 )
 
 const jobsPerOrigin = 8
@@ -21,7 +23,7 @@ func All(ctx context.Context, clientFor func(url string) *http.Client, urls []st
 		for i, address := range urls {
 			key := address
 			if u, err := url.Parse(address); err == nil {
-				key = origin(u)
+				key = wire.OriginOf(u)
 			}
 			if origins[key] == nil {
 				origins[key] = semaphore.NewWeighted(jobsPerOrigin)

@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"net/url"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"sitegen/internal/wire"
 )
 
 const (
@@ -173,7 +173,7 @@ func (in *inspection) followEndpoint(ctx context.Context, label string, stream *
 	in.Sessions = true
 	from := stream.Request.URL
 	to, err := from.Parse(endpoint)
-	if err != nil || origin(to) != origin(from) {
+	if err != nil || wire.OriginOf(to) != wire.OriginOf(from) {
 		in.note("%s: %s, an endpoint event that leads to another origin and is not followed", label, stream)
 		return
 	}
@@ -233,9 +233,4 @@ func revisions(listed []string) []string {
 func isRevision(version string) bool {
 	_, err := time.Parse(time.DateOnly, version)
 	return err == nil
-}
-
-func origin(u *url.URL) string {
-	defaultPort := map[string]string{"http": ":80", "https": ":443"}[u.Scheme]
-	return u.Scheme + "://" + strings.TrimSuffix(strings.ToLower(u.Host), defaultPort)
 }

@@ -15,12 +15,12 @@ import (
 
 // What sitegen keeps for itself in a built folder.
 const (
-	ownDir       = ".sitegen"
-	manifestFile = ownDir + "/manifest.json"
-	pendingFile  = ownDir + "/pending.json"
-	draftFile    = ownDir + "/pending.tmp"
-	lockFile     = ownDir + "/lock"
-	stageDir     = ownDir + "/stage"
+	OwnDir       = ".sitegen"
+	manifestFile = OwnDir + "/manifest.json"
+	pendingFile  = OwnDir + "/pending.json"
+	draftFile    = OwnDir + "/pending.tmp"
+	lockFile     = OwnDir + "/lock"
+	stageDir     = OwnDir + "/stage"
 )
 
 const manifestVersion = 1

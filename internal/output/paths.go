@@ -37,7 +37,7 @@ func (c claims) add(file File) diag.List {
 	wrong := func(format string, args ...any) diag.List {
 		return diag.List{diag.New(diag.Mistake, diag.Pos{}, format, args...).WithHint("rename the page or file that it comes from")}
 	}
-	if top, _, _ := strings.Cut(file.Path, "/"); !isLocal(file.Path) || fold(top) == ownDir && !file.Private {
+	if top, _, _ := strings.Cut(file.Path, "/"); !isLocal(file.Path) || fold(top) == OwnDir && !file.Private {
 		return wrong("%q cannot be the path of a published file", file.Path)
 	}
 	for this := (claim{path: file.Path}); ; {

@@ -81,14 +81,14 @@ func makeFolder(dir string) (folder, error) {
 	if err != nil {
 		return "", err
 	}
-	if err := os.MkdirAll(filepath.Join(dir, ownDir), 0o777); err != nil {
+	if err := os.MkdirAll(filepath.Join(dir, OwnDir), 0o777); err != nil {
 		return "", err
 	}
 	if dir, err = filepath.EvalSymlinks(dir); err != nil {
 		return "", err
 	}
 	out := folder(dir)
-	for _, path := range []string{ownDir, lockFile, stageDir} {
+	for _, path := range []string{OwnDir, lockFile, stageDir} {
 		if info, err := os.Lstat(out.join(path)); err == nil && info.Mode()&fs.ModeSymlink != 0 {
 			return "", fmt.Errorf("%s is a symlink", path)
 		}

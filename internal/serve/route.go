@@ -14,6 +14,7 @@ import (
 	"sitegen/internal/memo"
 	"sitegen/internal/negotiate"
 	"sitegen/internal/output"
+	"sitegen/internal/wire"
 )
 
 // A build is a snapshot with what it takes to find things in it.
@@ -49,7 +50,7 @@ func newBuild(snapshot *output.Snapshot, host config.Host, watch bool) *build {
 	b.origin, b.base = config.SplitURL(index.URL)
 	if u, err := url.Parse(b.origin + b.base); err == nil {
 		b.basePath = u.Path
-		if !isLoopback(hostname(u.Host)) {
+		if !wire.IsLoopback(hostname(u.Host)) {
 			b.publicHost = hostname(u.Host)
 		}
 	}
@@ -67,7 +68,7 @@ func newBuild(snapshot *output.Snapshot, host config.Host, watch bool) *build {
 }
 
 // href returns the escaped, root-relative address of a path of the site.
-func (b *build) href(path string) string { return b.base + (&url.URL{Path: "/" + path}).EscapedPath() }
+func (b *build) href(path string) string { return b.base + config.EscapePath(path) }
 
 // answer sends nothing if it returns an error.
 func (b *build) answer(x *exchange) error {

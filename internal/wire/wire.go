@@ -35,6 +35,11 @@ func (h Header) Values(name string) (values []string) {
 // Get returns the values with that name as one list.
 func (h Header) Get(name string) string { return strings.Join(h.Values(name), ", ") }
 
+// Members returns the words of a header that is a list of them, such as Allow.
+func (h Header) Members(name string) []string {
+	return strings.Fields(strings.ReplaceAll(h.Get(name), ",", " "))
+}
+
 // Has reports whether a line has that name.
 func (h Header) Has(name string) bool { return h.Values(name) != nil }
 

@@ -69,14 +69,9 @@ func SplitServer(server string) (origin, base string) {
 		scheme = "https:"
 	}
 	if u, err := url.Parse(scheme + "//" + host); err == nil && u.Hostname() != "" && !strings.ContainsAny(host, "<>\"") {
-		origin = Origin(u)
+		origin = wire.OriginOf(u)
 	}
 	return origin, strings.TrimSuffix("/"+base, "/")
-}
-
-// Origin returns the scheme and host of an address, in one spelling.
-func Origin(u *url.URL) string {
-	return u.Scheme + "://" + strings.TrimSuffix(strings.ToLower(u.Host), map[string]string{"http": ":80", "https": ":443"}[u.Scheme])
 }
 
 func split(path string) []string {
@@ -103,7 +98,7 @@ func newSegment(text string) segment {
 // Match returns the operation at a method and path, and whether the origin is that of its server.
 // Fixed text wins over a parameter, from the left.
 func (r *Router) Match(method string, u *url.URL) (op *spec.Operation, own bool) {
-	path, origin := split(u.EscapedPath()), Origin(u)
+	path, origin := split(u.EscapedPath()), wire.OriginOf(u)
 	var best []int
 	for _, candidate := range r.routes[routeKey{method, len(path)}] {
 		rank, fits := candidate.rank(path, u.Query())
@@ -138,8 +133,11 @@ func (r route) rank(path []string, query url.Values) (rank []int, fits bool) {
 	return append(rank, len(needed)), true
 }
 
-// IsLoopback reports whether an origin is on this machine.
-func IsLoopback(origin string) bool {
+// IsTarget reports whether probes may go to an origin: it is one of the targets, or on this machine.
+func IsTarget(origin string, targets []string) bool {
+	if slices.Contains(targets, origin) {
+		return true
+	}
 	u, _, err := wire.ParseURL(origin)
 	return err == nil && u.Loopback()
 }

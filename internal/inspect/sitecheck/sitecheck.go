@@ -14,7 +14,7 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
+	"sitegen/internal/parallel"
 )
 
 // A Status is how a check came out.
@@ -88,10 +88,10 @@ func Run(ctx context.Context, client *http.Client, site *url.URL, pages int) ([]
 	in.locate(home, folder(site))
 	in.negotiates = in.fetch(http.MethodGet, uncached(in.root), markdownType).is(markdownType)
 	found := in.checkIndexes(home)
-	each(spread(found.pages, pages), in.checkPage)
-	each(spread(found.links, mostLinks), in.checkLink)
+	parallel.Each(spread(found.pages, pages), atOnce, in.checkPage)
+	parallel.Each(spread(found.links, mostLinks), atOnce, in.checkLink)
 	in.checkNotFound()
-	each(found.doors, in.checkDoor)
+	parallel.Each(found.doors, atOnce, in.checkDoor)
 	return in.report(), ctx.Err()
 }
 
@@ -175,15 +175,6 @@ func spread[T any](items []T, n int) []T {
 		picked[i] = items[i*len(items)/len(picked)]
 	}
 	return picked
-}
-
-func each[T any](items []T, do func(T)) {
-	var group errgroup.Group
-	group.SetLimit(atOnce)
-	for _, item := range items {
-		group.Go(func() error { do(item); return nil })
-	}
-	_ = group.Wait()
 }
 
 func folder(u *url.URL) string {
