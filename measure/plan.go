@@ -78,7 +78,7 @@ func (s *sheet) planFence(f *fence) {
 		s.report(f.Pos, errors.New("the measure fence has no command"))
 	}
 	s.readLoop(f, script)
-	for turn, value := range f.turns {
+	for _, value := range f.turns {
 		if f.loop != "" {
 			s.constants[f.loop] = value
 		}
@@ -89,7 +89,7 @@ func (s *sheet) planFence(f *fence) {
 			}
 		}
 		for row, p := range f.probes[first:] {
-			p.row, p.turn = row, turn
+			p.row = row
 		}
 	}
 	delete(s.constants, f.loop)

@@ -20,9 +20,9 @@ const siteVariable = "SITE"
 type probe struct {
 	diag.Pos
 	directives
-	fence     *fence
-	row, turn int // its command's number in the fence, and the number of the loop's value
-	id        string
+	fence *fence
+	row   int // its command's number in the fence
+	id    string
 
 	command  *curl.Command
 	request  *curl.Hop // with symbols for secrets and captured values

@@ -212,7 +212,7 @@ func (s *session) departures(p *probe, r *reply, safe *answer) (messages []strin
 		return messages
 	}
 	return append(messages, s.Validate(Exchange{
-		Method: r.hop.Method, URL: r.hop.URL.HTTP(), RequestHeader: r.hop.Header.HTTP(), RequestBody: r.hop.Body,
+		Method: r.hop.Method, URL: r.hop.URL.HTTP(),
 		Status: r.Status, Header: r.Header.HTTP(), Body: []byte(r.Body),
 		Partial: r.Remark != "" || r.stillEncoded(),
 	})...)

@@ -57,14 +57,12 @@ type Caption struct {
 	Checked   string // the day of this run, if it is to be shown
 }
 
-// An Exchange is one request and its whole answer, unmasked, for a validator. It is never stored.
+// An Exchange is a method and an address with their whole answer, unmasked, for a validator. It is never stored.
 type Exchange struct {
-	Method        string
-	URL           *url.URL // the public address, wherever the request was sent
-	RequestHeader http.Header
-	RequestBody   []byte
-	Status        int
-	Header        http.Header
-	Body          []byte // without its content coding
-	Partial       bool   // Body is the start of a stream, or still compressed
+	Method  string
+	URL     *url.URL // the public address, wherever the request was sent
+	Status  int
+	Header  http.Header
+	Body    []byte // without its content coding
+	Partial bool   // Body is the start of a stream, or still compressed
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"sitegen/internal/build"
 	"sitegen/internal/wire"
 	"sitegen/measure"
 )
@@ -34,29 +33,29 @@ func addMeasureFlags(flags *pflag.FlagSet) *measureFlags {
 }
 
 // forBuild returns how build measures: with send, it writes records and dates the pages.
-func (m *measureFlags) forBuild(send bool) (build.Measuring, error) {
+func (m *measureFlags) forBuild(send bool) (measure.Settings, error) {
 	m.Dated = send
 	return m.settingsIf(send, measure.Record)
 }
 
 // forServe returns how serve measures: with send, in memory only.
-func (m *measureFlags) forServe(send bool) (build.Measuring, error) {
+func (m *measureFlags) forServe(send bool) (measure.Settings, error) {
 	return m.settingsIf(send, measure.InMemory)
 }
 
-func (m *measureFlags) settingsIf(send bool, mode measure.Mode) (build.Measuring, error) {
+func (m *measureFlags) settingsIf(send bool, mode measure.Mode) (measure.Settings, error) {
 	if send {
 		return m.settings(mode)
 	}
 	if len(m.targets)+len(m.secrets)+len(m.AllowWrites) > 0 || m.Wait != 0 || m.junit != "" {
-		return build.Measuring{}, errors.New("nothing is sent without --measure, so --target, --secret, --allow-writes, --wait and --junit need it")
+		return measure.Settings{}, errors.New("nothing is sent without --measure, so --target, --secret, --allow-writes, --wait and --junit need it")
 	}
-	return build.Measuring{}, nil
+	return measure.Settings{}, nil
 }
 
 var secretFlag = regexp.MustCompile(`^([A-Za-z_]\w*)@(.+)$`)
 
-func (m *measureFlags) settings(mode measure.Mode) (build.Measuring, error) {
+func (m *measureFlags) settings(mode measure.Mode) (measure.Settings, error) {
 	m.Mode, m.Getenv, m.Substitutes = mode, os.Getenv, map[string]string{}
 	for _, flag := range m.targets {
 		name, address, found := strings.Cut(flag, "=")

@@ -25,7 +25,7 @@ type Options struct {
 	Dir       string // the site's folder, or an OpenAPI spec alone
 	Out       string // where it will be written; "" if it will not
 	Flags     config.Flags
-	Measuring Measuring
+	Measuring measure.Settings                    // the zero value reads records only
 	Progress  func(stage string, done, total int) // may be nil
 }
 
@@ -36,7 +36,7 @@ type Builder struct {
 	pages   pageMemory
 	model   site.Memory
 	specs   referenceMemory
-	probes  probeMemory
+	probes  measure.Memory
 	history *site.History // read once: a preview need not follow commits
 }
 

@@ -19,9 +19,6 @@ import (
 	"sitegen/measure"
 )
 
-// Measuring says whether probes are sent, and with which grants. The zero value reads records only.
-type Measuring = measure.Settings
-
 // Measured is what the probes of a run came to.
 type Measured struct {
 	Sent                bool // whether the run came as far as sending
@@ -29,9 +26,6 @@ type Measured struct {
 	Written, Removed    int // records
 	Covered, Operations int // of the specs
 }
-
-// probeMemory keeps answers between runs, so that only edited probes are sent again.
-type probeMemory = measure.Memory
 
 // measure fills r.shown from records or from the services, and adds their history to r.Site.Changes.
 func (r *run) measure(ctx context.Context) {
@@ -95,7 +89,7 @@ func probesOf(page *site.Page, record string) measure.Page {
 	return out
 }
 
-func (r *run) measureOptions(settings Measuring) measure.Options {
+func (r *run) measureOptions(settings measure.Settings) measure.Options {
 	targets := map[string]string{}
 	for name, target := range r.config.Targets {
 		targets[name] = target.URL

@@ -26,7 +26,23 @@ func addCloudflare(plan *output.Plan, s *site) {
 	prepend(plan, "_redirects", func() string { return redirectsFile(s) })
 }
 
-// workerTables returns the Site of worker.js.
+// A workerSite is the Site of worker.js.
+type workerSite struct {
+	Aliases          [][2]string         `json:"aliases"`
+	Base             string              `json:"base"`
+	Cache            map[string]string   `json:"cache"`
+	Fetchers         []string            `json:"fetchers"`
+	Forms            [][2]string         `json:"forms"`
+	ImmutableDir     string              `json:"immutableDir"`
+	Pages            map[string][]string `json:"pages"`
+	PlainTextFetcher string              `json:"plainTextFetcher"`
+	Redirects        map[string][]string `json:"redirects"`
+	Refusals         map[string]string   `json:"refusals"`
+	Security         [][2]string         `json:"security"`
+	Types            map[string]string   `json:"types"`
+	Vary             map[string]string   `json:"vary"`
+}
+
 func workerTables(s *site) string {
 	pages, redirects := map[string][]string{}, map[string][]string{}
 	for _, p := range s.Pages {
@@ -51,12 +67,12 @@ func workerTables(s *site) string {
 			types[extension] = mediaType.ContentType
 		}
 	}
-	text, _ := json.Marshal(map[string]any{
-		"base": s.Base, "pages": pages, "redirects": redirects, "refusals": s.refusals(),
-		"aliases": aliases, "forms": mediaTypes, "security": security, "types": types,
-		"fetchers": negotiate.Fetchers(), "plainTextFetcher": negotiate.PlainTextFetcher, "immutableDir": negotiate.ImmutableDir,
-		"vary":  map[string]string{"negotiated": negotiate.VaryNegotiated, "markdown": negotiate.VaryMarkdown, "other": negotiate.VaryCompressed},
-		"cache": map[string]string{"shared": negotiate.CacheDefault, "private": negotiate.CachePrivate, "immutable": negotiate.CacheImmutable},
+	text, _ := json.Marshal(workerSite{
+		Base: s.Base, Pages: pages, Redirects: redirects, Refusals: s.refusals(),
+		Aliases: aliases, Forms: mediaTypes, Security: security, Types: types,
+		Fetchers: negotiate.Fetchers(), PlainTextFetcher: negotiate.PlainTextFetcher, ImmutableDir: negotiate.ImmutableDir,
+		Vary:  map[string]string{"negotiated": negotiate.VaryNegotiated, "markdown": negotiate.VaryMarkdown, "other": negotiate.VaryCompressed},
+		Cache: map[string]string{"shared": negotiate.CacheDefault, "private": negotiate.CachePrivate, "immutable": negotiate.CacheImmutable},
 	})
 	return string(text)
 }

@@ -36,8 +36,8 @@ func Encode(value any) string {
 	return strings.TrimSuffix(out.String(), "\n")
 }
 
-// Locate returns, in the text's order, the outermost values that any of the paths selects.
-func Locate(text string, paths ...*jsonpath.Path) []Span {
+// locate returns, in the text's order, the outermost values that any of the paths selects.
+func locate(text string, paths ...*jsonpath.Path) []Span {
 	if len(paths) == 0 {
 		return nil
 	}
@@ -102,7 +102,7 @@ func (b *branch) walk(decoder *json.Decoder, spans []Span) []Span {
 
 // Select returns the text of each value that path selects.
 func Select(text string, path *jsonpath.Path) (values []string) {
-	for _, span := range Locate(text, path) {
+	for _, span := range locate(text, path) {
 		values = append(values, text[span.Start:span.End])
 	}
 	return values
@@ -112,7 +112,7 @@ func Select(text string, path *jsonpath.Path) (values []string) {
 func Replace(text, with string, paths ...*jsonpath.Path) string {
 	var out strings.Builder
 	from := 0
-	for _, span := range Locate(text, paths...) {
+	for _, span := range locate(text, paths...) {
 		out.WriteString(text[from:span.Start] + Encode(with))
 		from = span.End
 	}

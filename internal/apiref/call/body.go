@@ -22,8 +22,8 @@ type Body struct {
 	invented  bool
 }
 
-// ReadBody returns an example of a request body, which may be nil, in its preferred media type.
-func ReadBody(schemas *schema.Reader, requestBody *spec.Node) Body {
+// readBody returns an example of a request body, which may be nil, in its preferred media type.
+func readBody(schemas *schema.Reader, requestBody *spec.Node) Body {
 	media := spec.Preferred(requestBody.Get("content"))
 	if media.Value == nil {
 		return Body{}

@@ -92,7 +92,7 @@ func New(schemas *schema.Reader, op *spec.Operation, server string, credentials 
 		c.setHeader("Accept", accept)
 	}
 	if op.Method != "GET" && op.Method != "HEAD" || op.Get("requestBody").Get("required").True() {
-		c.Body = ReadBody(schemas, op.Get("requestBody"))
+		c.Body = readBody(schemas, op.Get("requestBody"))
 		c.Invented = c.Invented || c.Body.invented
 		if c.Body.Type != "" && !c.Body.Multipart {
 			c.setHeader("Content-Type", c.Body.Type)

@@ -45,7 +45,7 @@ func OperationsIn(items, root *Node) (ops []*Operation) {
 		if item.role == extension {
 			continue
 		}
-		methods := slices.DeleteFunc(slices.Clone(item.Entries), func(e Entry) bool { return !IsMethod(e.Key) })
+		methods := slices.DeleteFunc(slices.Clone(item.Entries), func(e Entry) bool { return !isMethod(e.Key) })
 		for _, e := range append(methods, item.Own("additionalOperations").All()...) {
 			if e.Value.Kind != Object {
 				continue

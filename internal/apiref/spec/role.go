@@ -39,8 +39,8 @@ func (r role) section() string {
 	return [...]string{"schemas", "parameters", "responses", "requestBodies", "headers", "examples", "links", "callbacks", "securitySchemes"}[r-schema]
 }
 
-// IsMethod reports whether a key of a path item holds an operation.
-func IsMethod(key string) bool {
+// isMethod reports whether a key of a path item holds an operation.
+func isMethod(key string) bool {
 	switch key {
 	case "get", "put", "post", "delete", "options", "head", "patch", "trace", "query":
 		return true
@@ -68,7 +68,7 @@ func (r role) child(e Entry) role {
 		return literal
 	case r == callback:
 		return pathItem
-	case r == pathItem && IsMethod(e.Key):
+	case r == pathItem && isMethod(e.Key):
 		return operation
 	}
 	for section := schema; section <= securityScheme; section++ {

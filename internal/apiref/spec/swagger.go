@@ -22,7 +22,7 @@ func upgrade(root *Node, byRole map[role][]*Node) {
 	}
 	for _, item := range byRole[pathItem] {
 		for _, e := range item.Entries {
-			if op := e.Value; IsMethod(e.Key) && op.Kind == Object {
+			if op := e.Value; isMethod(e.Key) && op.Kind == Object {
 				if schemes := op.take("schemes").Strings(); schemes != nil && host != "" {
 					op.Set("servers", upgradeServers(schemes, host, base))
 				}
