@@ -126,9 +126,8 @@ func isUnder(address, start string) bool {
 // admit checks a request against the grants. Secrets are the names of those that it holds.
 func (p *policy) admit(request *wire.Request, way route, secrets []string) error {
 	origin := way.url.Origin()
-	if !request.Safe() && way.via == "" && !slices.ContainsFunc(p.writable, func(name string) bool {
-		return name == way.name || name == origin || name == request.URL.Origin()
-	}) {
+	covers := func(name string) bool { return name == way.name || name == origin || name == request.URL.Origin() }
+	if !request.Safe() && way.via == "" && !slices.ContainsFunc(p.writable, covers) {
 		return diag.Wrong("grant it with --allow-writes "+cmp.Or(way.name, origin), "%s may change something at %s", request.Method, origin)
 	}
 	for _, name := range secrets {

@@ -78,8 +78,11 @@ func (s *session) fetch(ctx context.Context, p *probe) (*reply, error) {
 			again = again && (patient || try < retries)
 		case r.isOutage() && !p.expectsStatus(&r.answer):
 			asked, asks := retryAfter(r.Header)
-			again = asks && (try < retries && asked <= maxRetryAfter || time.Until(s.patience) > asked) ||
-				!asks && patient && (r.Status > http.StatusNotImplemented || p.wait > 0)
+			if asks {
+				again = try < retries && asked <= maxRetryAfter || time.Until(s.patience) > asked
+			} else {
+				again = patient && (r.Status > http.StatusNotImplemented || p.wait > 0)
+			}
 			delay, err = max(pause, asked), outage(&r.answer)
 		default:
 			again = time.Now().Before(polling) && !s.satisfies(p, r)

@@ -221,8 +221,11 @@ func (s *session) departures(p *probe, r *reply, safe *answer) (messages []strin
 // askAgain sends a safe probe once more if its answer is new or changed, and returns what differs between the two.
 func (s *session) askAgain(ctx context.Context, p *probe, first *entry) []difference {
 	old := s.stored[p.key]
-	if !p.chosen || !p.request.Safe() || p.capture != "" || p.command.SavesJar != "" || p.inspects || s.Mode == InMemory || first.Answer.Remark == heldOpen ||
-		old != nil && old.Rules == first.Rules && drift(p, old, first) == nil {
+	repeatable := p.request.Safe() && p.capture == "" && p.command.SavesJar == "" && !p.inspects && first.Answer.Remark != heldOpen
+	if !p.chosen || !repeatable || s.Mode == InMemory {
+		return nil
+	}
+	if old != nil && old.Rules == first.Rules && drift(p, old, first) == nil {
 		return nil
 	}
 	r, err := s.attempt(ctx, p)

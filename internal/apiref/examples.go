@@ -19,7 +19,8 @@ func (w *writer) examples(media spec.Entry, view *schema.View, direction schema.
 	var samples []sample
 	for _, e := range examples {
 		text, language := call.Text(media.Key, view, e.Value)
-		if text != "" && (!invented || e.Value.Entries != nil && len(text) <= maxMadeExample) && !slices.ContainsFunc(samples, func(s sample) bool { return s.code == text }) {
+		worthShowing := !invented || e.Value.Entries != nil && len(text) <= maxMadeExample
+		if text != "" && worthShowing && !slices.ContainsFunc(samples, func(s sample) bool { return s.code == text }) {
 			samples = append(samples, sample{e.Key, language, text})
 		}
 	}

@@ -106,8 +106,8 @@ func (b *build) near(address string) []*output.Page {
 		other := strings.ToLower(strings.TrimSuffix(page.Path, "/"))
 		otherName := path.Base(other)
 		shorter, longer := min(len(name), len(otherName)), max(len(name), len(otherName))
-		if shorter >= 4 && (strings.Contains(otherName, name) || strings.Contains(name, otherName)) ||
-			longer-shorter <= typos && levenshtein.ComputeDistance(name, otherName) <= typos+min(1, shorter/4) {
+		oneHoldsOther := shorter >= 4 && (strings.Contains(otherName, name) || strings.Contains(name, otherName))
+		if oneHoldsOther || longer-shorter <= typos && levenshtein.ComputeDistance(name, otherName) <= typos+min(1, shorter/4) {
 			found = append(found, candidate{page, levenshtein.ComputeDistance(stem, other)})
 		}
 	}

@@ -70,8 +70,7 @@ func (scope Scope) environment(word *syntax.Word) (config *expand.Config, hasCon
 		switch part := node.(type) {
 		case *syntax.Word, *syntax.Lit, *syntax.SglQuoted, *syntax.DblQuoted:
 		case *syntax.ParamExp:
-			if part.Param == nil || !syntax.ValidName(part.Param.Value) ||
-				int(part.End().Offset()-part.Pos().Offset()) > len("${}"+part.Param.Value) || part.Index != nil {
+			if !isPlainVariable(part) {
 				return nil, false, diag.Wrong("put the text in single quotes if $ is meant as it stands", "only $NAME and ${NAME} are understood")
 			}
 			value, constant := scope.Constants[part.Param.Value]
@@ -88,6 +87,12 @@ func (scope Scope) environment(word *syntax.Word) (config *expand.Config, hasCon
 		}
 	}
 	return &expand.Config{Env: expand.ListEnviron(pairs...)}, hasConstant, nil
+}
+
+// isPlainVariable reports whether an expansion is $NAME or ${NAME}. One with an operator is longer.
+func isPlainVariable(part *syntax.ParamExp) bool {
+	length := int(part.End().Offset() - part.Pos().Offset())
+	return part.Param != nil && syntax.ValidName(part.Param.Value) && part.Index == nil && length <= len("${}"+part.Param.Value)
 }
 
 // An arg is one word of a command, expanded.

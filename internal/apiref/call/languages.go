@@ -161,7 +161,10 @@ func (c *Call) JavaScript() string {
 	case c.Body.File != "":
 		options = append(options, "body: await openAsBlob("+quote(c.Body.File)+")")
 	case fields != nil:
-		class := map[bool]string{true: "FormData", false: "URLSearchParams"}[c.Body.Multipart]
+		class := "URLSearchParams"
+		if c.Body.Multipart {
+			class = "FormData"
+		}
 		before += "const body = new " + class + "();\nbody.append(" + strings.Join(fields, ");\nbody.append(") + ");\n\n"
 		options = append(options, "body")
 	}
@@ -220,8 +223,10 @@ func (c *Call) Python() string {
 		arguments = append(arguments, "data="+quote(c.Body.Text)+".encode()")
 	case c.Body.File != "":
 		arguments = append(arguments, "data=open("+quote(c.Body.File)+`, "rb")`)
+	case fields != nil && c.Body.Multipart:
+		arguments = append(arguments, group("files=[", fields, indent, "]"))
 	case fields != nil:
-		arguments = append(arguments, group(map[bool]string{true: "files=[", false: "data=["}[c.Body.Multipart], fields, indent, "]"))
+		arguments = append(arguments, group("data=[", fields, indent, "]"))
 	}
 	request := group("response = requests."+function+"(", arguments, indent, ")")
 	if strings.Contains(request, "os.environ[") {

@@ -30,7 +30,9 @@ func makeNumber(v *View) string {
 		candidates = append(candidates, new(big.Rat).Mul(new(big.Rat).Add(from, to), big.NewRat(1, 2)))
 	}
 	for _, x := range candidates {
-		if (from == nil || x.Cmp(from) > 0 || x.Cmp(from) == 0 && !low.Exclusive) && (to == nil || x.Cmp(to) < 0 || x.Cmp(to) == 0 && !high.Exclusive) {
+		highEnough := from == nil || x.Cmp(from) > 0 || x.Cmp(from) == 0 && !low.Exclusive
+		lowEnough := to == nil || x.Cmp(to) < 0 || x.Cmp(to) == 0 && !high.Exclusive
+		if highEnough && lowEnough {
 			digits, _ := x.FloatPrec()
 			return x.FloatString(digits)
 		}

@@ -112,7 +112,7 @@ func (l *linker) link(n *Node, r role) *Node {
 // follow resolves n's $ref, and returns what is to stand in n's place.
 func (l *linker) follow(n, ref *Node) *Node {
 	// Data may hold a $ref of its own, as an example of a JSON Schema does.
-	if n.role == literal && (len(n.Entries) > 1 || strings.HasPrefix(ref.Text, "#") && !strings.Contains(ref.Text+"/", "/example/") && !strings.Contains(ref.Text, "/examples/")) {
+	if n.role == literal && (len(n.Entries) > 1 || strings.HasPrefix(ref.Text, "#") && !namesExample(ref.Text)) {
 		return n
 	}
 	target, err := l.resolve(ref)
@@ -134,6 +134,10 @@ func (l *linker) follow(n, ref *Node) *Node {
 		l.unresolved(n, ref, err)
 	}
 	return n
+}
+
+func namesExample(address string) bool {
+	return strings.Contains(address+"/", "/example/") || strings.Contains(address, "/examples/")
 }
 
 // overrides reports whether a reference has keys beside it that other readers of the bundle would ignore.
