@@ -5,7 +5,6 @@ import (
 	"mime"
 	"net/http"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/theory/jsonpath"
@@ -143,36 +142,4 @@ func (a *answer) isOutage() bool {
 		}
 	}
 	return challenged || a.Status == http.StatusTooManyRequests || a.Status >= 500
-}
-
-// shorten returns text on one line and within limit characters.
-func shorten(text string, limit int) string {
-	var out []rune
-	for _, r := range text {
-		if unicode.IsSpace(r) {
-			if len(out) == 0 || out[len(out)-1] == ' ' {
-				continue
-			}
-			r = ' '
-		}
-		if len(out) >= limit && r != ' ' {
-			return strings.TrimSpace(visible(string(out))) + "…"
-		}
-		out = append(out, r)
-	}
-	return strings.TrimSpace(visible(string(out)))
-}
-
-// visible writes as pictures the characters that would steer a terminal or reorder a page.
-func visible(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '\n' || r == '\t':
-		case r < ' ':
-			return '␀' + r
-		case unicode.IsControl(r) || '\u202a' <= r && r <= '\u202e' || '\u2066' <= r && r <= '\u2069':
-			return unicode.ReplacementChar
-		}
-		return r
-	}, strings.ReplaceAll(text, "\r\n", "\n"))
 }

@@ -192,5 +192,3 @@ func summarize(differences []difference) string {
 	}
 	return strings.Join(details(differences, func(d difference) string { return shorten(d.what, cellLength) }), ", ")
 }
-
-func indented(lines []string) string { return strings.Join(append([]string{""}, lines...), "\n\t") }

@@ -2,18 +2,11 @@ package measure
 
 import (
 	"net/http"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"sitegen/measure/curl"
 )
-
-// lazy compiles a pattern on first use, so that a site without probes does not pay for it.
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 var (
 	// transient headers come and go with the way that an answer takes.

@@ -93,7 +93,3 @@ func replaceWhole(text, old, with string) string {
 	}
 	return strings.Join(parts, "")
 }
-
-func isWordByte(c byte) bool {
-	return c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
-}
