@@ -10,9 +10,9 @@ import (
 	"sitegen/internal/apiref"
 	"sitegen/internal/apiref/conform"
 	"sitegen/internal/apiref/spec"
+	"sitegen/internal/config"
 	"sitegen/internal/mdtext"
 	"sitegen/internal/site"
-	"sitegen/internal/wire"
 	"sitegen/measure"
 )
 
@@ -22,7 +22,7 @@ const maxExchanges = 6
 // operation returns the operation that a request calls: at a server of its spec, or else
 // at a target or on this machine under a server's base path.
 func (ref *reference) operation(method string, u *url.URL) (in *loadedSpec, found *spec.Operation) {
-	origin := wire.OriginOf(u)
+	origin := config.Origin(u)
 	for _, loaded := range ref.specs {
 		op, own := loaded.Router().Match(method, u)
 		if own {

@@ -1,8 +1,8 @@
 // Package config reads sitegen.toml into typed values, and refuses what it does not know.
+// It also spells addresses, so that every package compares and writes them alike.
 package config
 
 import (
-	"net/url"
 	"strings"
 
 	"sitegen/internal/diag"
@@ -85,15 +85,3 @@ func (c *Config) Pos(key string) diag.Pos {
 	}
 	return diag.Pos{File: FileName, Line: c.lines[key]}
 }
-
-// SplitURL returns a site address's origin and its sub-path, which is escaped and has no trailing slash.
-func SplitURL(address string) (origin, base string) {
-	u, err := url.Parse(address)
-	if err != nil || u.Host == "" {
-		return "", ""
-	}
-	return u.Scheme + "://" + u.Host, strings.TrimRight(u.EscapedPath(), "/")
-}
-
-// EscapePath returns the address of a path of the site, such as "guide/a b/", from the end of the sub-path on.
-func EscapePath(path string) string { return (&url.URL{Path: "/" + path}).EscapedPath() }

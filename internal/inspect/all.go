@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"sitegen/internal/wire"
+	"sitegen/internal/config"
 )
 
 const jobsPerOrigin = 8
@@ -23,7 +23,7 @@ func All(ctx context.Context, clientFor func(url string) *http.Client, urls []st
 		for i, address := range urls {
 			key := address
 			if u, err := url.Parse(address); err == nil {
-				key = wire.OriginOf(u)
+				key = config.Origin(u)
 			}
 			if origins[key] == nil {
 				origins[key] = semaphore.NewWeighted(jobsPerOrigin)

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"sitegen/internal/wire"
+	"sitegen/internal/config"
 )
 
 // A Transport is what an endpoint turned out to be.
@@ -104,7 +104,7 @@ func (in *inspection) note(format string, args ...any) {
 // which no client survives.
 func keepRequest(next func(*http.Request, []*http.Request) error) func(*http.Request, []*http.Request) error {
 	return func(req *http.Request, via []*http.Request) error {
-		if req.Method != via[0].Method || wire.OriginOf(req.URL) != wire.OriginOf(via[0].URL) || len(via) > 5 {
+		if req.Method != via[0].Method || config.Origin(req.URL) != config.Origin(via[0].URL) || len(via) > 5 {
 			return http.ErrUseLastResponse
 		}
 		if next == nil {

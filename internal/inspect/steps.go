@@ -12,7 +12,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"sitegen/internal/wire"
+	"sitegen/internal/config"
 )
 
 const (
@@ -173,7 +173,7 @@ func (in *inspection) followEndpoint(ctx context.Context, label string, stream *
 	in.Sessions = true
 	from := stream.Request.URL
 	to, err := from.Parse(endpoint)
-	if err != nil || wire.OriginOf(to) != wire.OriginOf(from) {
+	if err != nil || config.Origin(to) != config.Origin(from) {
 		in.note("%s: %s, an endpoint event that leads to another origin and is not followed", label, stream)
 		return
 	}

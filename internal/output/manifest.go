@@ -13,9 +13,11 @@ import (
 	"github.com/zeebo/xxh3"
 )
 
-// What sitegen keeps for itself in a built folder.
+// OwnDir is the folder, within a built one, that is never served.
+const OwnDir = ".sitegen"
+
+// What sitegen keeps there for itself.
 const (
-	OwnDir       = ".sitegen"
 	manifestFile = OwnDir + "/manifest.json"
 	pendingFile  = OwnDir + "/pending.json"
 	draftFile    = OwnDir + "/pending.tmp"

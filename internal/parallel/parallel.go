@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 )
 
-// For calls do with each number below n, one on each core, and returns when all calls have.
+// For calls do with each number below n, on all cores, and returns when all calls have.
 func For(n int, do func(i int)) { spread(n, runtime.GOMAXPROCS(0), do) }
 
 // Each calls do with each item, up to atOnce at a time. It is for work that mostly waits.

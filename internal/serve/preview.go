@@ -2,10 +2,9 @@ package serve
 
 import (
 	"net/http"
+	"net/netip"
 	"net/url"
 	"strings"
-
-	"sitegen/internal/wire"
 )
 
 // guardPreview refuses a request that a web page could have made to read a local preview: through
@@ -19,10 +18,10 @@ func (x *exchange) guardPreview(b *build) bool {
 	foreign := x.header("Sec-Fetch-Site") == "cross-site" && x.header("Sec-Fetch-Mode") == "no-cors" // a script or img tag
 	if origin := x.header("Origin"); origin != "" {
 		u, err := url.Parse(origin)
-		foreign = err != nil || !wire.IsLoopback(hostname(u.Host))
+		foreign = err != nil || !isLoopback(hostname(u.Host))
 	}
 	switch {
-	case host != "" && !wire.IsLoopback(host):
+	case host != "" && !isLoopback(host):
 		x.refuse(http.StatusForbidden, "This is a local preview, and answers only as localhost or as the host of the site's url. "+
 			"Behind a reverse proxy, build or serve the site with --url set to its public address.")
 	case foreign:
@@ -47,4 +46,12 @@ func (x *exchange) narrowOrigins() {
 
 func hostname(hostPort string) string {
 	return strings.TrimSuffix(strings.ToLower((&url.URL{Host: hostPort}).Hostname()), ".")
+}
+
+func isLoopback(host string) bool {
+	if host == "localhost" || strings.HasSuffix(host, ".localhost") {
+		return true
+	}
+	address, err := netip.ParseAddr(host)
+	return err == nil && address.IsLoopback()
 }

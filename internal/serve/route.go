@@ -14,7 +14,6 @@ import (
 	"sitegen/internal/memo"
 	"sitegen/internal/negotiate"
 	"sitegen/internal/output"
-	"sitegen/internal/wire"
 )
 
 // A build is a snapshot with what it takes to find things in it.
@@ -50,7 +49,7 @@ func newBuild(snapshot *output.Snapshot, host config.Host, watch bool) *build {
 	b.origin, b.base = config.SplitURL(index.URL)
 	if u, err := url.Parse(b.origin + b.base); err == nil {
 		b.basePath = u.Path
-		if !wire.IsLoopback(hostname(u.Host)) {
+		if !isLoopback(hostname(u.Host)) {
 			b.publicHost = hostname(u.Host)
 		}
 	}

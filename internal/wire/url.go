@@ -63,15 +63,6 @@ func defaultPort(scheme string) string {
 // Origin returns the scheme, host and port in one spelling.
 func (u URL) Origin() string { return u.Scheme + "://" + strings.ToLower(u.Host) }
 
-// OriginOf is Origin for an address in net/url's form, which may name its scheme's own port.
-func OriginOf(u *url.URL) string {
-	origin := URL{Scheme: u.Scheme, Host: u.Host}.Origin()
-	if u.Scheme != "http" && u.Scheme != "https" {
-		return origin
-	}
-	return strings.TrimSuffix(origin, ":"+defaultPort(u.Scheme))
-}
-
 func (u URL) String() string { return u.Scheme + "://" + u.Host + u.Target }
 
 // Path returns the target without its query.
@@ -90,22 +81,13 @@ func (u URL) HTTP() *url.URL {
 	return &url.URL{Scheme: u.Scheme, Host: u.Host, Path: plain, RawPath: path, RawQuery: query}
 }
 
-// Loopback reports whether the host is this machine.
-func (u URL) Loopback() bool { return IsLoopback(u.hostname()) }
-
-// IsLoopback reports whether a name or an IP address is this machine, whatever any resolver says.
-func IsLoopback(hostname string) bool {
-	if isLocalhost(hostname) {
-		return true
-	}
-	addr, err := netip.ParseAddr(hostname)
-	return err == nil && addr.IsLoopback()
+// Loopback reports whether the host is this machine, whatever any resolver says.
+func (u URL) Loopback() bool {
+	addr, err := netip.ParseAddr(u.hostname())
+	return err == nil && addr.IsLoopback() || isLocalhost(u.hostname())
 }
 
-func isLocalhost(name string) bool {
-	name = strings.ToLower(name)
-	return name == "localhost" || strings.HasSuffix(name, ".localhost")
-}
+func isLocalhost(name string) bool { return strings.HasSuffix("."+strings.ToLower(name), ".localhost") }
 
 func (u URL) hostname() string { return (&url.URL{Host: u.Host}).Hostname() }
 

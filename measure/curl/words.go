@@ -91,8 +91,10 @@ func (scope Scope) environment(word *syntax.Word) (config *expand.Config, hasCon
 
 // isPlainVariable reports whether an expansion is $NAME or ${NAME}. One with an operator is longer.
 func isPlainVariable(part *syntax.ParamExp) bool {
-	length := int(part.End().Offset() - part.Pos().Offset())
-	return part.Param != nil && syntax.ValidName(part.Param.Value) && part.Index == nil && length <= len("${}"+part.Param.Value)
+	if part.Param == nil || !syntax.ValidName(part.Param.Value) || part.Index != nil {
+		return false
+	}
+	return int(part.End().Offset()-part.Pos().Offset()) <= len("${}"+part.Param.Value)
 }
 
 // An arg is one word of a command, expanded.

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"sitegen/internal/apiref/spec"
+	"sitegen/internal/config"
 	"sitegen/internal/wire"
 )
 
@@ -69,7 +70,7 @@ func SplitServer(server string) (origin, base string) {
 		scheme = "https:"
 	}
 	if u, err := url.Parse(scheme + "//" + host); err == nil && u.Hostname() != "" && !strings.ContainsAny(host, "<>\"") {
-		origin = wire.OriginOf(u)
+		origin = config.Origin(u)
 	}
 	return origin, strings.TrimSuffix("/"+base, "/")
 }
@@ -98,7 +99,7 @@ func newSegment(text string) segment {
 // Match returns the operation at a method and path, and whether the origin is that of its server.
 // Fixed text wins over a parameter, from the left.
 func (r *Router) Match(method string, u *url.URL) (op *spec.Operation, own bool) {
-	path, origin := split(u.EscapedPath()), wire.OriginOf(u)
+	path, origin := split(u.EscapedPath()), config.Origin(u)
 	var best []int
 	for _, candidate := range r.routes[routeKey{method, len(path)}] {
 		rank, fits := candidate.rank(path, u.Query())
