@@ -14,6 +14,7 @@ import (
 
 	"sitegen/internal/diag"
 	"sitegen/internal/parallel"
+	"sitegen/internal/source"
 	"sitegen/internal/wire"
 	"sitegen/measure/redact"
 )
@@ -84,7 +85,7 @@ func (r *run) choose(sheets []*sheet) (problems diag.List) {
 
 // isNamed reports whether name is the page's file or address, a folder above it, or a pattern for it.
 func (s *sheet) isNamed(name string) bool {
-	name = strings.Trim(path.Clean(strings.ReplaceAll(name, `\`, "/")), "/")
+	name = strings.Trim(source.Clean(name), "/")
 	return slices.ContainsFunc([]string{s.File, s.Name, strings.TrimSuffix(s.Name, path.Ext(s.Name))}, func(own string) bool {
 		matches, _ := path.Match(name, own)
 		return matches || own == name || strings.HasPrefix(own, name+"/")

@@ -13,6 +13,7 @@ import (
 
 	"sitegen/internal/diag"
 	"sitegen/internal/site"
+	"sitegen/internal/source"
 )
 
 // A library is a script of another project, loaded only by the pages that need it.
@@ -113,7 +114,7 @@ func (t *theme) ownFile(key, name string) string {
 	if name == "" || strings.HasPrefix(name, "https://") || strings.HasPrefix(name, "http://") {
 		return name
 	}
-	clean := path.Clean(strings.ReplaceAll(name, `\`, "/"))
+	clean := source.Clean(name)
 	for _, asset := range t.site.Assets {
 		if asset.File == clean || "/"+asset.Path == clean {
 			return t.site.Href(asset.Path)

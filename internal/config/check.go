@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"golang.org/x/text/language"
 
 	"sitegen/internal/diag"
+	"sitegen/internal/source"
 )
 
 // check reports values that cannot work, and brings the others into one spelling.
@@ -56,7 +56,7 @@ func (c *Config) check(flags Flags) diag.List {
 		wrong("lang", `write it like "en" or "pt-BR"`, "lang %q is not a language tag", c.Lang)
 	}
 	if c.Content != "" {
-		c.Content = slashed(c.Content)
+		c.Content = source.Clean(c.Content)
 	}
 	for i, door := range c.Doors {
 		key := fmt.Sprintf("doors.%d", i)
@@ -69,7 +69,7 @@ func (c *Config) check(flags Flags) diag.List {
 		if api.Spec == "" {
 			wrong(key, `add spec = "openapi.yaml"`, "[[openapi]] needs a spec")
 		}
-		api.Spec, api.Path = slashed(api.Spec), slashed(cmp.Or(strings.Trim(api.Path, "/"), strings.ReplaceAll(api.Path, "/", "."), "reference"))
+		api.Spec, api.Path = source.Clean(api.Spec), source.Clean(cmp.Or(strings.Trim(api.Path, "/"), strings.ReplaceAll(api.Path, "/", "."), "reference"))
 		if !filepath.IsLocal(api.Path) {
 			wrong(key+".path", "", "path %q leads out of the site", api.Path)
 		}
@@ -81,6 +81,3 @@ func (c *Config) check(flags Flags) diag.List {
 	}
 	return slices.Concat(problems, c.checkStructure(), c.checkTheme())
 }
-
-// slashed cleans a path as it is typed on any system.
-func slashed(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }

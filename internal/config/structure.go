@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/language"
 
 	"sitegen/internal/diag"
+	"sitegen/internal/source"
 )
 
 // Structure is the order, old addresses and languages of a site's pages.
@@ -82,7 +83,7 @@ func (c *Config) navEntries(key string, value any, problems *diag.List) (entries
 	case nil:
 	case string:
 		if strings.HasSuffix(value, "/") && value != "/" && !strings.Contains(value, "://") {
-			return []NavEntry{{Pos: c.Pos(key), Folder: slashed(strings.Trim(value, "/"))}}
+			return []NavEntry{{Pos: c.Pos(key), Folder: source.Clean(strings.Trim(value, "/"))}}
 		}
 		return []NavEntry{{Pos: c.Pos(key), Link: value}}
 	case []any:

@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -23,6 +24,9 @@ var (
 	ErrPrivate  = errors.New(".git and .env files are never read")
 	ErrTooLarge = errors.New("it is larger than the limit")
 )
+
+// Clean returns the name for a path as it is typed on any system.
+func Clean(typed string) string { return path.Clean(strings.ReplaceAll(typed, `\`, "/")) }
 
 // A Tree is a site's folder within its repository. It is safe for concurrent use.
 type Tree struct {
