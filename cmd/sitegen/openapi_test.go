@@ -157,10 +157,8 @@ func TestExampleRequestsRun(t *testing.T) {
 	saveFile(t, out, "file.bin", "bytes")
 	for _, runner := range [][]string{{"sh", "sh", "-c"}, {"js", "node", "--input-type=module", "-e"}, {"python", "python3", "-c"}} {
 		t.Run(runner[0], func(t *testing.T) {
-			testenv.Program(t, runner[1])
-			if runner[0] == "python" && exec.Command("python3", "-c", "import requests").Run() != nil {
-				t.Skip("Python has no requests")
-			}
+			// The peers come first on PATH, and their Python has requests.
+			testenv.Peer(t, map[string]string{"sh": "curl", "js": "node", "python": "python3"}[runner[0]])
 			for page, want := range map[string]string{
 				"items/styles":  "GET /v1/items/a%20b%2Fc%27s/x,y map[csv:[a,b] filter[size]:[é&] key:[k] list:[1 2]] [Bearer t] [$HOME `x` \"!\"] [session=s11]",
 				"marks/marks":   "GET /v1/marks/.a/;matrix=12345678901234567890;matrix=2/k=v,n=1 map[deep[a][b]:[c]] [] [] []",

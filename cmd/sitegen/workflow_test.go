@@ -13,11 +13,14 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"sitegen/internal/hosts"
+	"sitegen/internal/testenv"
 )
 
 // TestWorkflowFollowsAService runs the commands of the workflow that init writes, as a runner would.
 func TestWorkflowFollowsAService(t *testing.T) {
 	t.Parallel()
+	testenv.Program(t, "git")
+	testenv.Program(t, "bash")
 	var status atomic.Int32
 	status.Store(http.StatusOK)
 	service := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(int(status.Load())) }))
