@@ -73,7 +73,10 @@ func (c cursor) group(match []int, groups ...int) span {
 
 func (p *page) text(s span) string { return string(p.src[s.start:s.end]) }
 
-var colonsOpener = regexp.MustCompile(`^(:{3,})[ \t]*\{?([A-Za-z][\w-]*)\}?(?:\[(.*)\](?:\{.*\})?|\{.*\btitle="([^"]*)".*\}|\{.*\}|[ \t]+(.*?)(\{open\})?)?$`)
+var colonsOpener = regexp.MustCompile(`^(:{3,})[ \t]*\{?([A-Za-z][\w-]*)\}?(?:\[(.*)\](\{.*\})?|(\{.*\})|[ \t]+(.*?)(\{ *(?:(?:open|no-title|[#.][\w-]+|[\w-]+=(?:"[^"]*"|[\w-]+)) *)+\})?)?$`)
+
+// colonsOption is one of the things in braces after a block's name or title.
+var colonsOption = regexp.MustCompile(`[{ ](?:#([^\s}]+)|title="([^"]*)"|(open)\b|[\w-]+="[^"]*")`)
 
 // openColons reads ":::tip[Title]" and "::: tip Title" (Docusaurus, Starlight, VitePress).
 func (p *page) openColons(at cursor) ast.Node {
@@ -84,8 +87,20 @@ func (p *page) openColons(at cursor) ast.Node {
 	if match == nil {
 		return nil
 	}
-	b, name := p.blockNamed(at, ":::", at.group(match, 2)), at.group(match, 3, 4, 5)
-	b.ending, b.marks, b.expanded = atMarks, p.text(at.group(match, 1)), match[12] >= 0
+	b, name := p.blockNamed(at, ":::", at.group(match, 2)), at.group(match, 3, 6)
+	b.ending, b.marks = atMarks, p.text(at.group(match, 1))
+	options := at.group(match, 4, 5, 7)
+	for _, option := range colonsOption.FindAllSubmatchIndex(p.src[options.start:options.end], -1) {
+		value := func(n int) span { return span{options.start + option[2*n], options.start + option[2*n+1]} }
+		switch {
+		case option[2] >= 0:
+			b.id = p.text(value(1))
+		case option[4] >= 0 && name.start == name.end:
+			name = value(2)
+		case option[6] >= 0:
+			b.expanded = true
+		}
+	}
 	if text, closed := strings.CutSuffix(p.text(name), " "+b.marks); closed {
 		b.ending, name.end = atOnce, name.start+len(text)
 	}

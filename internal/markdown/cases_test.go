@@ -26,6 +26,20 @@ url = "/#region-list"
 next()
 // #endregion a.b
 hidden()
+-- _box.mdx --
+<Card title={props.title}>{props.children}{props.unset}</Card>
+-- _values.mdx --
+export const name = 'A "b"';
+export const fruit = { kind: 'fig' };
+-- sections.md --
+## A ` + "`b`" + `
+one
+~~~sh
+# c
+~~~
+### D
+## E {#f}
+two
 -- _outer.mdx --
 import Part from './_inner.mdx'
 
@@ -57,7 +71,9 @@ func TestSmallPages(t *testing.T) {
 		{page: "A <!-- b -->  \nC", twin: "A  \nC", html: "<br>"},
 		{page: ":::tip[**A**]\nB\n:::", twin: "> [!TIP]\n> **A**\n>\n> B"},
 		{page: "<Step>A</Step>\n<Step title=\"B\">C</Step>", twin: "A\n\n**2. B**\n\nC"},
-		{page: `<Tab title="A">b</Tab><Tab label="C">d</Tab>`, twin: "**A**\n\nb C d"},
+		{page: `<Tab title="A">b</Tab><Tab label="C">d</Tab>`, twin: "**A**\n\nb\n\n**C**\n\nd"},
+		{page: `- <Tabs><Tab title="A">b</Tab><Tab label="C">d</Tab></Tabs>`, twin: "- **A**\n\n  b\n\n  **C**\n\n  d"},
+		{flavor: Docusaurus, page: "export const n = 'a'\n\n$x^{n} \\sqrt{n}$ v{n}", twin: "$x^{n} \\sqrt{n}$ va"},
 		{page: `import "fmt" is Go.`, twin: `import "fmt" is Go.`},
 		{page: "```\ns = \"[!code ++]\"\n```", twin: "```\ns = \"[!code ++]\"\n```", html: "[!code ++]"},
 		{flavor: Docusaurus, page: "<pre>{`a {\n/* b */ }`}</pre>", twin: "<pre>a {&#10;/* b */ }</pre>", html: "<pre>a {\n/* b */ }</pre>"},
@@ -79,6 +95,31 @@ func TestSmallPages(t *testing.T) {
 		{flavor: Docusaurus, page: "{// a {b} c\n}\n\nB {// it's }\nC\n\n{\n  // d\n\n  /* e */\n}\n\nF {/* g */ /* h */} I", twin: "B\nC\n\nF I"},
 		{flavor: Docusaurus, page: "<Card /* a > b */ title=\"C\"\n  // d's\n  {/* e's ( */}\n>\nF\n</Card>", twin: "**C**\n\nF"},
 		{flavor: Docusaurus, page: "<div /* a */ id=\"b\"\n  // c\n>\nD <img /* e */ src=\"//f/g\" />\n</div>", twin: "<div id=\"b\"\n>\nD <img src=\"//f/g\" />\n</div>"},
+
+		{flavor: Docusaurus, page: "import Box from './_box.mdx'\n\n<Box title=\"A b\">C</Box>", twin: "**A b**\n\nC"},
+		{flavor: Starlight, page: "import {Content as P} from './sections.md'\nimport {Aside as Box} from 'x'\n\n<Box type=\"tip\">A</Box>", twin: "> [!TIP]\n> A"},
+		{flavor: Starlight, page: "import {Content as P, x} from './_box.mdx'\n\n<P title=\"A\" />", twin: "**A**"},
+		{flavor: Mintlify, page: "import {name, fruit as f} from './_values.mdx'\n\n{name} {f.kind} `{name}` {other}", twin: "A \"b\" fig `{name}` {other}"},
+		{flavor: Docusaurus, page: "export const a = 'b'\nexport const c = 'd' + e\n\n<Card title={a}>{c}</Card>", twin: "**b**\n\n{c}"},
+		{flavor: Starlight, page: "<Code code={`a`} meta=\"{1}\"></Code>\n<Code code={String.raw`\\n`} />", twin: "```text {1}\na\n```\n```text\n\\n\n```"},
+		{flavor: Docusaurus, page: "<CodeBlock className=\"language-js\">a</CodeBlock>", twin: "```js\na\n```"},
+		{flavor: Docusaurus, page: "<Tabs values={[{\"label\": 'A\\'s', value: `a`, attributes: {b: 'c'}}]}>\n<TabItem value=\"a\">D</TabItem>\n</Tabs>", twin: "**A's**\n\nD"},
+		{page: ":::tip[A]{.b #c}\nD\n:::", twin: "<a id=\"c\"></a>\n\n> [!TIP]\n> **A**\n>\n> D", html: `role="note" id="c">`},
+		{flavor: Docusaurus, page: "# T\n## A <!-- #b -->", twin: "<a id=\"b\"></a>\n\n## A", html: `<h2 id="b">`},
+		{flavor: VitePress, page: "<img :src=\"withBase('/a.png')\"> <a :href=\"b\">C</a>", twin: `<img src="/a.png"> <a>C</a>`},
+		{flavor: Mintlify, page: "<Frame caption=\"A [b](c) **d**\">\nE\n</Frame>", twin: "A [b](c) **d**\n\nE", html: `<figcaption>A <a href="c">`},
+		{flavor: Mintlify, page: `A <Tooltip headline="B" tip="c">d</Tooltip>`, twin: "A d (B: c)"},
+		{page: "::: details A {b} {open .c}\nD\n:::", twin: "**A {b}**\n\nD", html: "<details open>"},
+		{flavor: VitePress, page: "<!--@include: ./sections.md#a-b-->\n<!--@include: ./sections.md#f-->", twin: "one\n~~~sh\n# c\n~~~\n### D\ntwo"},
+		{flavor: VitePress, page: "```\n<!--@include: ./lines.txt{2,2}-->\n<!--@include: ./none-->\n```", twin: "```\ntwo\n<!--@include: ./none-->\n```"},
+		{flavor: VitePress, page: "A <Badge :text=\"'b'\" /><Badge :text=\"c\" /> <Icon label=\"D\" />", twin: "A (b) D"},
+		{page: "```\n// [!code word:a]\n% highlight-next-line\nb\n```", twin: "```\n// [!code word:a]\n% highlight-next-line\nb\n```", html: "<code><span class=\"line mark\">b"},
+		{flavor: MdBook, page: "```py,hidelines=!\n!a\nb\n```", twin: "```py\n!a\nb\n```", html: `language-py">b`},
+		{flavor: MkDocs, page: "```\n;--8<-- \"lines.txt\"\n```", twin: "```\n--8<-- \"lines.txt\"\n```"},
+		{flavor: Mintlify, page: "<Callout color=\"#FFC107\">A</Callout>", twin: "> [!NOTE]\n> A"},
+		{flavor: Mintlify, page: "<ParamField name=\"a_b\" default={[1]} post={[\"c\"]} />", twin: "**`a_b`** (default: \\[1\\], c)", html: `id="param-a-b"`},
+		{flavor: Mintlify, page: "<Step title=\"A\" stepNumber={4}>B</Step>\n\n# T\n## A", twin: "**4. A**\n\nB\n\n## A", html: `<div class="step">`},
+		{flavor: Mintlify, page: "<Frame hint=\"A\">B</Frame>\n\n```sh /c/d.sh\n```", twin: "A\n\nB\n\n```sh /c/d.sh\n```", html: "<figcaption>/c/d.sh<"},
 
 		{page: "---yaml\ndraft: true\n---\nA"},
 		{page: "---json\n{\n\t\"draft\": true\n}\n---\nA"},

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/yuin/goldmark/v2/ast"
@@ -53,7 +54,7 @@ func (p *page) codeBlock(node *ast.CodeBlock, _ func()) {
 
 func (p *page) code(info fenceInfo, text string) {
 	code := codeBlock{lang: info.lang, text: text, marks: info.marks(strings.Count(text, "\n"))}
-	p.readMarkComments(&code)
+	p.readMarkComments(&code, info.hides)
 	p.addText(code.text)
 	class := ""
 	if p.write(`<figure class="code"`); info.lang != "" {
@@ -127,40 +128,49 @@ func (p *page) closeFence(node *ast.CodeBlock) span {
 }
 
 var (
-	markComment  = regexp.MustCompile(`^\s*(?://|#|--|/\*|\{/\*|<!--)\s*highlight-(next-line|start|end)\s*(?:\*/\}?|-->)?\s*$`)
-	trailingMark = regexp.MustCompile(`\s*(?:(//|#|--|/\*|<!--)\s*)?\[!code ([\w+-]+)(?::\d+)?\](?: *\[!code [^\]]+\])*(?:\s*(?:\*/|-->))?`)
+	markComment  = regexp.MustCompile(`^\s*(?://|#|--|%|;+|!|['‘’]|(?i:rem)\b|\(\*|/\*|\{\s*/\*|<!--)\s*highlight-(next-line|start|end)\s*(?:\*/\s*\}?|\*\)|-->)?\s*$`)
+	trailingMark = regexp.MustCompile(`\s*(?:(//|#|--|/\*|<!--)\s*)?\[!code ([\w+-]+)(?::([^\]]+))?\](?: *\[!code [^\]]+\])*(?:\s*(?:\*/|-->))?`)
 )
 
 // readMarkComments turns the comments that mark lines into marks, and hides mdBook's hidden lines.
 // The twin keeps both: its code is the author's.
-func (p *page) readMarkComments(code *codeBlock) {
-	hides := p.options.Flavor == MdBook && code.lang == "rust"
+func (p *page) readMarkComments(code *codeBlock, hidden string) {
+	hides := p.options.Flavor == MdBook && (code.lang == "rust" || hidden != "")
 	showsSyntax := strings.HasPrefix(code.lang, "md") || code.lang == "markdown"
 	if showsSyntax || p.in.Generated || !hides && !strings.Contains(code.text, "highlight-") && !strings.Contains(code.text, "[!code ") {
 		return
 	}
 	var shown strings.Builder
 	marks, number, state := map[int]string{}, 0, ""
+	class, left := "", 0 // of the last [!code] mark, and how many more lines it is for
 	for line := range strings.Lines(code.text) {
 		trimmed := strings.TrimSpace(line)
 		if match := markComment.FindStringSubmatch(line); match != nil {
 			state = match[1]
 			continue
 		}
-		if hides && (trimmed == "#" || strings.HasPrefix(trimmed, "# ")) {
+		if hides && strings.HasPrefix(trimmed+" ", cmp.Or(hidden, "# ")) {
 			continue
 		}
-		if hides && strings.HasPrefix(trimmed, "##") {
+		if hides && hidden == "" && strings.HasPrefix(trimmed, "##") {
 			line = strings.Replace(line, "#", "", 1)
+		}
+		if match := trailingMark.FindStringSubmatch(line); match != nil && (match[1] != "" || strings.HasSuffix(strings.TrimRight(line, " */}\n"), "]")) {
+			if match[2] != "word" {
+				count, _ := strconv.Atoi(match[3])
+				class, left = cmp.Or(map[string]string{"++": "ins", "--": "del"}[match[2]], "mark"), max(1, count)
+			}
+			if line = strings.Replace(line, match[0], "", 1); strings.TrimSpace(line) == "" {
+				continue // alone on its line, it is for those below
+			}
 		}
 		number++
 		marks[number] = code.marks[number]
 		if state == "start" || state == "next-line" {
 			marks[number], state = "mark", strings.TrimSuffix(state, "next-line")
 		}
-		if match := trailingMark.FindStringSubmatch(line); match != nil && (match[1] != "" || strings.HasSuffix(strings.TrimRight(line, " */}\n"), "]")) {
-			marks[number] = cmp.Or(map[string]string{"++": "ins", "--": "del"}[match[2]], "mark")
-			line = strings.Replace(line, match[0], "", 1)
+		if left > 0 {
+			marks[number], left = class, left-1
 		}
 		shown.WriteString(line)
 	}

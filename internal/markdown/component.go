@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/yuin/goldmark/v2/ast"
@@ -112,7 +113,11 @@ func blockFor(t tag) *block {
 		b, _ = calloutNamed(name)
 		b.label = cmp.Or(t.get("title"), b.label)
 	case "aside", "admonition", "callout", "alert", "hint", "notice", "pageinfo":
-		b, _ = calloutNamed(t.get("type", "variant", "color", "style", "_0"))
+		kind := t.get("type", "variant", "color", "style", "_0")
+		if strings.ContainsAny(kind, "#(:") {
+			kind = "" // a colour or CSS names no kind
+		}
+		b, _ = calloutNamed(kind)
 		b.label = cmp.Or(t.get("title"), b.label)
 	case "tabs", "codegroup", "tabpane", "tabgroup":
 		b = &block{construct: tabs, tabLabels: listedLabels(t)}
@@ -125,6 +130,7 @@ func blockFor(t tag) *block {
 		b = &block{construct: steps}
 	case "step":
 		b.construct = step
+		b.number, _ = strconv.Atoi(t.get("stepNumber"))
 	case "cardgrid", "cardgroup", "cards", "columns":
 		b = &block{construct: cards}
 	case "card", "linkcard", "tile":
@@ -132,7 +138,7 @@ func blockFor(t tag) *block {
 	case "paramfield", "responsefield":
 		b.construct, b.label, b.badges = field, t.get("name", "path", "query", "body", "header"), fieldBadges(t)
 	case "frame":
-		b.construct, b.label = frame, t.get("caption")
+		b.construct, b.label, b.lead = frame, t.get("caption"), t.get("hint")
 	case "filetree", "tree":
 		b = &block{construct: fileTree}
 	case "tree.folder", "tree.file":
@@ -157,8 +163,12 @@ func fieldBadges(t tag) []string {
 			badges = append(badges, name)
 		}
 	}
-	if value := t.get("default"); value != "" {
-		badges = append(badges, "default: "+value)
+	if a, _ := t.find("default"); a.raw != "" {
+		badges = append(badges, "default: "+cmp.Or(a.text(), oneLine(a.raw)))
+	}
+	for _, name := range []string{"pre", "post"} {
+		labels, _ := t.find(name)
+		badges = append(badges, listItems(labels.raw)...)
 	}
 	return badges
 }
@@ -196,13 +206,23 @@ func (p *page) openComponent(at cursor) ast.Node {
 			return nil
 		}
 		p.unknownTag(t, at.start)
-		b = &block{label: t.get("title", "label", "caption"), href: t.get("href"), id: t.anchor()}
+		b = &block{label: t.get("title", "label", "caption"), href: t.get("href")}
 	}
+	b.id = t.anchor()
 	if b.construct == tab {
 		b.label = cmp.Or(b.label, listedLabel(at.parent, t.get("value")), t.get("value", "_0", "lang"), "Tab")
 	}
 	b.ending, b.tagName, b.onLastLine = atTag, t.name, closesHere || t.selfClosed
-	return b.open(at, scanWhile(p.src, t.end, func(c byte) bool { return c == ' ' || c == '\t' }), span{})
+	return b.open(at, scanWhile(p.src, t.end, func(c byte) bool { return c == ' ' || c == '\t' }), markedCaption(t, b))
+}
+
+// markedCaption returns the range of a frame's caption if that has a link or bold text.
+func markedCaption(t tag, b *block) span {
+	a, _ := t.find("caption")
+	if b.construct != frame || b.lead != "" || a.expression || strings.Contains(a.raw, "\n") || !containsAny([]byte(a.raw), "](", "**") {
+		return span{}
+	}
+	return a.value
 }
 
 // openButton reads a link component whose tags and text have lines of their own.
@@ -252,9 +272,11 @@ func (p *page) inlineComponent(t tag, offset int) (html, twin string) {
 	closer, label := openTag{name: t.name}, ""
 	switch href := t.get("href", "to"); t.plainName() {
 	case "icon":
+		label = t.get("label") // it has one where it is more than ornament
 	case "badge":
-		html, twin, closer.html, closer.twin = `<span class="badge">`, "(", "</span>", ")"
-		label = t.get("text", "content", "_0")
+		if label = t.get("text", "content", "_0"); label != "" || !t.selfClosed {
+			html, twin, closer.html, closer.twin = `<span class="badge">`, "(", "</span>", ")"
+		}
 	case "kbd":
 		html, twin, closer.html, closer.twin = "<kbd>", "<kbd>", "</kbd>", "</kbd>"
 	case "youtube", "liteyoutubeembed":
@@ -262,7 +284,7 @@ func (p *page) inlineComponent(t tag, offset int) (html, twin string) {
 		html, twin, closer.html, closer.twin = `<a href="`+video+`">`, "[", "</a>", "]("+video+")"
 		label = cmp.Or(t.get("title"), "YouTube")
 	case "tooltip":
-		if tip := t.get("tip"); tip != "" {
+		if tip := strings.TrimPrefix(t.get("headline")+": "+t.get("tip"), ": "); tip != "" {
 			closer.html, closer.twin = " ("+escapeHTML(tip)+")", " ("+mdtext.Escape(tip)+")"
 		}
 	case "image", "img", "themedimage":

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -76,9 +77,13 @@ func (p *page) block(b *block, children func()) {
 	open, name, _, _ := b.construct.element()
 	head := gap(b.Parent())
 	if b.id != "" {
-		p.doc.Anchors = append(p.doc.Anchors, b.id)
-		p.write(anchorTag(b.id))
-		head += anchorTag(b.id) + gap(b)
+		head += anchorTag(b.id) + gap(b.Parent())
+	}
+	id := cmp.Or(b.id, p.impliedID(b))
+	if id != "" {
+		if p.doc.Anchors = append(p.doc.Anchors, id); open == "" {
+			p.write(anchorTag(id))
+		}
 	}
 	p.write(open)
 	switch b.construct {
@@ -99,6 +104,9 @@ func (p *page) block(b *block, children func()) {
 		}
 	}
 	if open != "" {
+		if id != "" {
+			p.write(` id="`, escapeHTML(id), `"`)
+		}
 		p.write(">\n")
 	}
 
@@ -106,14 +114,14 @@ func (p *page) block(b *block, children func()) {
 	switch t, hasMarkup := b.FirstChild().(*title); {
 	case hasMarkup:
 		bold := "**"
-		if first := t.FirstChild(); first != nil && first.Kind() == ast.KindStrong {
+		if first := t.FirstChild(); first != nil && first.Kind() == ast.KindStrong || b.construct == frame {
 			bold = ""
 		}
 		p.replace(span{b.opener.start, t.Source()[0].Start}, head+bold)
 		p.replace(span{t.Source()[0].Stop, b.opener.end}, bold+gap(b))
 		children()
 	case b.construct == frame: // a caption follows what it names
-		p.replace(b.opener, head)
+		p.replace(b.opener, head+p.leadText(b))
 		children()
 		tail += p.plainTitle(b) + tail
 	default:
@@ -123,6 +131,40 @@ func (p *page) block(b *block, children func()) {
 	p.replace(b.closer, tail)
 	if name != "" {
 		p.write("</", name, ">\n")
+	}
+}
+
+// impliedID returns the anchor that Mintlify gives a block by its title, if no heading or earlier block has it.
+func (p *page) impliedID(b *block) string {
+	if p.options.Flavor != Mintlify || b.label == "" || b.construct != field && b.construct != details && b.construct != tab && b.construct != step && b.tagName != "Update" {
+		return ""
+	}
+	if p.implied == nil {
+		p.implied = map[string]bool{}
+		var root ast.Node = b
+		for root.Parent() != nil {
+			root = root.Parent()
+		}
+		p.reserveHeadings(root)
+	}
+	id := Mintlify.slug(b.label)
+	if b.construct == field {
+		id = "param-" + strings.ReplaceAll(id, "_", "-")
+	}
+	if p.implied[id] || p.givenIDs[id] || p.ids[id] != 0 {
+		return ""
+	}
+	p.implied[id] = true
+	return id
+}
+
+func (p *page) reserveHeadings(parent ast.Node) {
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		if node.Kind() == ast.KindHeading {
+			p.implied[githubSlug(p.textOf(node))], p.implied[Mintlify.slug(p.textOf(node))] = true, true
+		} else {
+			p.reserveHeadings(node)
+		}
 	}
 }
 
@@ -188,6 +230,9 @@ func (p *page) leadText(b *block) string {
 
 // numberStep counts from the step before, which has been written and so has its own.
 func numberStep(b *block) {
+	if b.number > 0 {
+		return // it has its own
+	}
 	b.number = 1
 	for before := b.PreviousSibling(); before != nil; before = before.PreviousSibling() {
 		if other, ok := before.(*block); ok && other.construct == step {

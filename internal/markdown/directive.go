@@ -15,7 +15,6 @@ var (
 	snippetBlock     = regexp.MustCompile(`^-+8<-+[ \t]*\n((?:.*\n)*?)[ \t]*-+8<-+[ \t]*(?m:$)`)
 	codeInclude      = regexp.MustCompile(`^<<<(?: +|\B)([@.\w/][^\n#{]*?)(?:#([\w.-]+))? *(?:\{((?:[\d-]|, *)*) *([^}\n]*)\})? *(?:\[([^\]\n]*)\])? *(?m:$)`)
 	markdownInclude  = regexp.MustCompile(`^<!--\s*@include:\s*([^\n#{]*?)(?:#([^\s{]+))?(?:\{(\d*),(\d*)\})?\s*-->`)
-	namedImport      = regexp.MustCompile(`\{([^{}]*)\}`)
 	markdownFileName = regexp.MustCompile(`(?i)\.mdx?$`)
 )
 
@@ -39,10 +38,13 @@ func (f *file) directive(i int, within runKind) {
 		}
 	case text[0] == '{' && isProse && f.opensComment(f.text, i):
 		f.skipComment(i)
+	case text[0] == '{' && isProse && f.useConstant(i):
 	case text[0] == '{':
 		if isProse || within == inFence && flavor == MkDocs {
 			f.templateTag(i, isProse)
 		}
+	case text[0] == '-' && flavor == MkDocs && i > f.copied && f.text[i-1] == ';' && f.startsLine(i-1):
+		f.substitute(span{i - 1, i}, "") // the mark is shown, not obeyed
 	case text[0] == '-':
 		if within != inSpan && (isProse || flavor == MkDocs) && f.startsLine(i) {
 			if m, s := found(snippetLine); m != nil {
@@ -50,6 +52,10 @@ func (f *file) directive(i int, within runKind) {
 			} else if m, s := found(snippetBlock); m != nil {
 				f.snippets(s, m[1], !isProse)
 			}
+		}
+	case within == inFence && flavor == VitePress:
+		if m, s := found(markdownInclude); m != nil {
+			f.include(s, inclusion{name: m[1], part: part{region: m[2], first: m[3], last: m[4]}, inCode: true, ifFound: true})
 		}
 	case !isProse:
 	case bytes.HasPrefix(text, []byte("<<<")):
@@ -65,8 +71,9 @@ func (f *file) directive(i int, within runKind) {
 			f.skipComment(i)
 		}
 	case text[0] == 'i':
-		if m, _ := found(importStatement); m != nil {
+		if m, s := found(importStatement); m != nil {
 			f.addImport(m[0], m[1], m[2])
+			f.copyTo(s.end)
 		}
 	default:
 		if t, ok := scanTag(f.text, i); ok {
@@ -116,85 +123,4 @@ func (f *file) snippets(s span, names string, inCode bool) {
 			first = false
 		}
 	}
-}
-
-func (f *file) addImport(statement, name, from string) {
-	if f.imports == nil {
-		f.imports = map[string]string{}
-	}
-	if f.ownImports == nil {
-		f.ownImports = map[string]string{}
-	}
-	if f.mdx = true; name != "" {
-		f.imports[name], f.ownImports[name] = from, from
-	}
-	if names := namedImport.FindStringSubmatch(statement); names != nil && strings.Contains(names[1], "default as ") {
-		_, alias, _ := strings.Cut(names[1], "default as ")
-		f.imports[strings.Trim(alias, " ,\n")] = from
-	}
-}
-
-// component expands the components that are includes: an imported partial, Mintlify's <Snippet>,
-// and the <Code> of Starlight and <CodeBlock> of Docusaurus.
-func (f *file) component(t tag) {
-	switch from := cmp.Or(f.ownImports[t.name], f.imports[t.name]); {
-	case markdownFileName.MatchString(from) && t.closing:
-		f.substitute(t.span, "")
-	case markdownFileName.MatchString(from):
-		f.include(t.span, inclusion{name: from, props: t.attrs})
-	case t.name == "Snippet" && t.get("file") != "":
-		f.include(t.span, inclusion{name: "/snippets/" + strings.TrimPrefix(t.get("file"), "/snippets/")})
-	case t.name == "Code" && t.selfClosed:
-		code, _ := t.find("code")
-		f.codeComponent(t, t.span, code)
-	case strings.Contains(t.name, "CodeBlock") && !t.closing && !t.selfClosed:
-		closer := "</" + t.name + ">"
-		inner, _, closed := bytes.Cut(f.text[t.end:min(len(f.text), t.end+maxTag)], []byte(closer))
-		if !closed || bytes.Contains(inner, []byte("```")) && bytes.TrimSpace(inner)[0] != '{' {
-			return
-		}
-		code := attr{raw: string(inner)}
-		if script, ok := strings.CutPrefix(strings.TrimSpace(code.raw), "{"); ok {
-			code = attr{raw: strings.TrimSuffix(script, "}"), expression: true}
-		}
-		f.codeComponent(t, span{t.start, t.end + len(inner) + len(closer)}, code)
-	}
-}
-
-// codeComponent makes a fence of code that is a string, an exported string or an imported file.
-func (f *file) codeComponent(t tag, whole span, code attr) {
-	info := cmp.Or(t.get("lang", "language"), "text")
-	if title := cmp.Or(t.get("title"), f.exported(t, "title")); title != "" {
-		info += ` title="` + title + `"`
-	}
-	text := cmp.Or(code.text(), f.exportedString(code.raw))
-	if from := f.imports[strings.TrimSpace(code.raw)]; text == "" && from != "" {
-		from, _, _ = strings.Cut(from[strings.LastIndex(from, "!")+1:], "?")
-		f.include(whole, inclusion{name: from, fence: info})
-	} else if text != "" {
-		f.substituteLines(whole, fenced(info, text))
-	}
-}
-
-func (f *file) exported(t tag, attribute string) string {
-	a, _ := t.find(attribute)
-	return f.exportedString(a.raw)
-}
-
-var exportedConstant = regexp.MustCompile("(?m)^export const ([\\w$]+) =\\s*[\"'`]")
-
-// exportedString returns the value of `export const name = "…"`.
-func (f *file) exportedString(name string) string {
-	if f.exports == nil {
-		f.exports = map[string][]byte{}
-		for _, match := range exportedConstant.FindAllSubmatchIndex(f.text, -1) {
-			f.exports[string(f.text[match[2]:match[3]])] = f.text[match[1]-1:]
-		}
-	}
-	script, found := f.exports[strings.TrimSpace(name)]
-	if !found {
-		return ""
-	}
-	value, _ := literal(string(script[:scanString(script, 0)]))
-	return value
 }

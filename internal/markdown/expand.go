@@ -32,9 +32,10 @@ type file struct {
 	commentUntil int // an include in a comment is not one
 
 	comments   commentFinder
-	ownImports map[string]string // which come before the page's
-	paired     map[string]bool   // the shortcodes that are closed somewhere
-	exports    map[string][]byte // the text from each exported string on
+	ownImports map[string]string   // which come before the page's
+	renamed    map[string]string   // the known component that an imported name stands for
+	paired     map[string]bool     // the shortcodes that are closed somewhere
+	exports    map[string]constant // its own and those that it imports
 }
 
 // expand makes src: the page with its includes and shortcodes replaced, which is then parsed once.
@@ -50,16 +51,16 @@ func (p *page) expand(hero, body []byte, line int) {
 // mayHaveDirective is a quick test that spares most pages the search. Marks that start with a rare byte are found fastest.
 func (f *file) mayHaveDirective() bool {
 	return containsAny(f.text, "{{") && containsAny(f.text, "{{#", "{{ #", "{{<", "{{ site.", "{{site.", "| relative_url") ||
-		containsAny(f.text, "{%", "{!", "8<--", "<<<", "@include:", "-code-block", "<Snippet", "<Code", "CodeBlock") ||
+		containsAny(f.text, "{%", "{!", "8<--", "<<<", "@include:", "-code-block", "<Snippet", "<Code", "CodeBlock", "><Tab", "><Step", "><Card", "><Accordion") ||
 		f.mayHaveLooseComment() || f.options.Flavor == MdBook && containsAny(f.text, "admonish") ||
-		containsAny(f.text, "import ") && (f.mdx || containsAny(f.text, ".md'", `.md";`, ".mdx"))
+		f.mdx && containsAny(f.text, "export const ") || containsAny(f.text, "import ") && (f.mdx || containsAny(f.text, ".md'", `.md";`, ".mdx"))
 }
 
 func containsAny(text []byte, marks ...string) bool {
 	return slices.ContainsFunc(marks, func(mark string) bool { return bytes.Contains(text, []byte(mark)) })
 }
 
-var directiveStart = regexp.MustCompile(`\\?\{\{ ?#|\{(?:[{%!]|\s*/[*/])|-+8<-+|<<<|<!--|<[A-Z]|(?m:^import )`)
+var directiveStart = regexp.MustCompile(`\\?\{\{ ?#|\{(?:[{%!A-Za-z_]|\s*/[*/])|-+8<-+|<<<|<!--|</?[A-Z]|(?m:^import )`)
 
 func (f *file) expand() {
 	if !f.in.Generated && f.mayHaveDirective() {
@@ -98,8 +99,8 @@ func (f *file) replaceFenceLine(r run, opener, closer string) {
 }
 
 func (f *file) expandRun(r run) {
-	// MkDocs, mdBook and Hugo expand within code too. On other sites such code shows their syntax.
-	if flavor := f.options.Flavor; r.kind != inProse && flavor != MkDocs && flavor != MdBook && flavor != Hugo {
+	// MkDocs, mdBook and Hugo expand within code too, and VitePress within fences. On other sites such code shows their syntax.
+	if flavor := f.options.Flavor; r.kind != inProse && flavor != MkDocs && flavor != MdBook && flavor != Hugo && (flavor != VitePress || r.kind != inFence) {
 		return
 	}
 	for i := max(r.start, f.copied, f.commentUntil); i < r.end && !f.overLimit; i = max(i, f.copied, f.commentUntil) {

@@ -12,6 +12,7 @@ import (
 type fenceInfo struct {
 	lang, title string
 	rest        string // what follows the language, or "measure"
+	hides       string // what the lines that mdBook hides start with
 	measure     bool
 	tab         bool
 	irregular   bool // the first word is more than the language
@@ -23,7 +24,7 @@ type markedLines struct{ class, lines string }
 
 var (
 	infoLanguage = regexp.MustCompile(`^(?:\{\s*\.)?([^\s{}\[,:="']*)(=?)`)
-	infoWord     = regexp.MustCompile(`([\w@-]+)=(?:"([^"]*)"|'([^']*)'|\{([^}]*)\}+|(\S*))|\{([\d\s,-]+)\}|\[((?:\[[^\]]*\]|[^\]])*)\]|("[^"]*"|'[^']*'|/[^/]*/|[^\s{}]+)`)
+	infoWord     = regexp.MustCompile(`([\w@-]+)=(?:"([^"]*)"|'([^']*)'|\{([^}]*)\}+|(\S*))|\{([\d\s,-]+)\}|\[((?:\[[^\]]*\]|[^\]])*)\]|("[^"]*"|'[^']*'|/[^/]*/(?:\s|$)|[^\s{}]+)`)
 	lineRange    = regexp.MustCompile(`(\d+)(?:-(\d+))?`)
 )
 
@@ -43,6 +44,9 @@ func parseInfo(text string, bareTitle bool) fenceInfo {
 	isShell := slices.Contains([]string{"sh", "bash", "shell", "zsh", "console", "curl"}, strings.ToLower(info.lang))
 	if words := strings.Fields(info.rest); isShell && len(words) > 0 && strings.EqualFold(words[0], "measure") {
 		return fenceInfo{lang: info.lang, measure: true, rest: strings.TrimSpace(info.rest[len("measure"):])}
+	}
+	if _, prefix, found := strings.Cut(info.rest, "hidelines="); found {
+		info.hides = prefix[:strings.IndexAny(prefix+",", ", ")]
 	}
 	var bare []string
 	for _, word := range infoWord.FindAllStringSubmatch(info.rest, -1) {

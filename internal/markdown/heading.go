@@ -17,7 +17,7 @@ import (
 var escapedID = regexp.MustCompile(`\s*\\\{#([^\s{}\\]+)\\?\}$`)
 
 func (p *page) heading(node *ast.Heading, children func()) {
-	p.takeEscapedID(node)
+	p.takeWrittenID(node)
 	text := p.textOf(node)
 	usual := githubSlug(p.slugText(node))
 	id := usual
@@ -111,7 +111,13 @@ func (p *page) keepTitleLinks(node *ast.Heading, children func()) bool {
 	return true
 }
 
-func (p *page) takeEscapedID(node *ast.Heading) {
+// takeWrittenID reads an id in the forms that MDX leaves alone: escaped, or in an HTML comment.
+func (p *page) takeWrittenID(node *ast.Heading) {
+	if comment, ok := node.LastChild().(*ast.RawHTML); ok && p.options.Flavor == Docusaurus {
+		if match := commentedID.FindSubmatch(comment.Value.Bytes(p.src)); match != nil {
+			setAttribute(node, "id", string(match[1]))
+		}
+	}
 	last, ok := node.LastChild().(*ast.Text)
 	if !ok || last.Value.IsOwned() {
 		return

@@ -26,7 +26,7 @@ type inclusion struct {
 	inCode  bool   // the directive is itself within code
 	from    start  // where the name is tried from
 	ifFound bool   // without such a file the directive is only a sample of the syntax
-	props   []attr // values for a partial's {name} and {props.name}
+	partial *tag   // has the values for a partial's {name} and {props.name}
 }
 
 // A start is where a tool looks for an include.
@@ -123,9 +123,9 @@ func (f *file) read(in inclusion) (name string, text []byte, line int, err error
 			text, line = body, 1+bytes.Count(text[:len(text)-len(body)], []byte("\n"))
 		}
 	}
-	text, skipped, err := in.part.of(text)
-	if in.props != nil {
-		text = withProps(text, tag{attrs: in.props})
+	text, skipped, err := in.part.of(text, markdownFileName.MatchString(name))
+	if in.partial != nil {
+		text = withProps(text, *in.partial)
 	}
 	if in.part.region != "" && in.fence != "" {
 		text = dedent(text)
@@ -141,23 +141,6 @@ func (f *file) isDraft(name string, text []byte) bool {
 	other := &page{Parser: f.Parser, doc: &Document{}}
 	_, _, meta := other.frontMatter(text)
 	return other.isOn(meta.get("draft"))
-}
-
-var propUse = regexp.MustCompile(`\{ *(?:props\.)?([\w-]+) *\}`)
-
-// withProps gives a partial the values of its tag's attributes, outside code.
-func withProps(text []byte, t tag) (filled []byte) {
-	size := len(text)
-	for r := range runs(text) {
-		filled = append(filled, propUse.ReplaceAllFunc(text[r.start:r.end], func(use []byte) []byte {
-			prop, found := t.find(string(propUse.FindSubmatch(use)[1]))
-			if size += len(prop.raw); !found || r.kind != inProse || size > maxExpanded {
-				return use
-			}
-			return []byte(prop.text())
-		})...)
-	}
-	return filled
 }
 
 // candidates returns the files that a name may mean, by where each tool starts from.
@@ -186,13 +169,18 @@ func (f *file) candidates(in inclusion) []string {
 var regionMark = regexp.MustCompile(`(?:\bANCHOR(_END)?:\s*|^[^\w"]*#\s?(end)?region\b[ \t]*|8<-+\s*\[(?:start|(end)):\s*)([\w.-]*\w)?`)
 
 // of returns the part's lines without the marks of regions, and how many lines are before it.
-func (p part) of(text []byte) (selected []byte, skipped int, err error) {
+func (p part) of(text []byte, isMarkdown bool) (selected []byte, skipped int, err error) {
 	if p.after+p.before != "" {
 		return p.between(text)
 	}
 	hasRange := p.first+p.last != ""
 	if p.region != "" || !hasRange && bytes.Contains(text, []byte("8<-- [")) {
-		text, skipped, err = regionOf(text, p.region)
+		whole := text
+		if text, skipped, err = regionOf(whole, p.region); err != nil && isMarkdown {
+			if section, found := sectionOf(whole, p.region); found {
+				text, skipped, err = whole[section.start:section.end], bytes.Count(whole[:section.start], []byte("\n")), nil
+			}
+		}
 	}
 	if err != nil || !hasRange {
 		return text, skipped, err
@@ -235,6 +223,33 @@ func regionOf(text []byte, name string) (selected []byte, skipped int, err error
 		return nil, 0, fmt.Errorf("it has no region %q", name)
 	}
 	return selected, skipped, nil
+}
+
+var headingLine = regexp.MustCompile(`(?m)^(#{1,6}) +(.*?)(?: *\{#([^\s}]+)\})? *$`)
+
+// sectionOf finds what is under the heading with an anchor, which VitePress includes like a region.
+func sectionOf(text []byte, anchor string) (section span, found bool) {
+	level, step := 0, 0
+	for r := range runs(text) {
+		if r.kind == inFence || r.kind == onFenceLine {
+			continue
+		}
+		for i := r.start; i < r.end; i += step {
+			line, _, _ := bytes.Cut(text[i:r.end], []byte("\n"))
+			if step = len(line) + 1; text[i] != '#' || i > 0 && text[i-1] != '\n' {
+				continue
+			}
+			line, _, _ = bytes.Cut(text[i:], []byte("\n")) // with its code spans
+			switch match := headingLine.FindSubmatch(line); {
+			case match == nil:
+			case found && len(match[1]) <= level:
+				return span{section.start, i}, true
+			case !found && cmp.Or(string(match[3]), VitePress.slug(string(match[2]))) == anchor:
+				section, level, found = span{min(len(text), i+len(line)+1), len(text)}, len(match[1]), true
+			}
+		}
+	}
+	return section, found
 }
 
 func (p part) between(text []byte) (selected []byte, skipped int, err error) {

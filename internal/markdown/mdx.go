@@ -14,7 +14,7 @@ import (
 var (
 	importStatement = regexp.MustCompile(`^import\s+(?:(?:type\s+)?([\w$]+)?[\s,]*(?:\{[^{}]*\}|\*\s+as\s+[\w$]+)?\s*from\s*)?["']([^"'\n]+)["'][ \t]*(?:[;/]|with\b|assert\b|(?m:$))`)
 	exportStatement = regexp.MustCompile(`^export\s+(?:(?:const|let|var)\s+[\w${\[]|(?:default|function|async|class)\b|[{*])`)
-	commentedID     = regexp.MustCompile(`^\{/\*\s*#(\S+)\s*\*/\}$`)
+	commentedID     = regexp.MustCompile(`^(?:\{/\*|<!--)\s*#(\S+)\s*(?:\*/\}|-->)$`)
 )
 
 // openScript drops MDX's import and export statements, and a function on lines of its own.

@@ -32,7 +32,9 @@ func (p *page) readMeta(s settings) {
 	meta.Updated = p.date(s.get("last_updated", "lastmod", "lastupdated", "last_update.date", "updated", "date"))
 	if order := s.get("order", "sidebar_position", "sidebar.order", "weight", "nav_order"); order.values != nil {
 		if n, err := strconv.ParseFloat(order.String(), 64); err == nil && !math.IsNaN(n) {
-			meta.Order = &n
+			if n != 0 || order.name != "weight" || p.options.Flavor != Hugo { // to Hugo that is no weight
+				meta.Order = &n
+			}
 		} else {
 			p.badSetting(diag.Flaw, order, "is not a number", "")
 		}

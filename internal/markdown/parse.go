@@ -152,6 +152,7 @@ type page struct {
 
 	// Found while rendering.
 	ids         map[string]int
+	implied     map[string]bool // the anchors that a block cannot take from its title
 	titled      bool            // whether the title's heading has been looked for
 	firstWords  string          // the description, if no paragraph gives a better one
 	definitions map[int]int     // a link's number by the offset of its destination

@@ -218,6 +218,9 @@ var scriptCloser = regexp.MustCompile(`(?i)</(?:script|style)\s*>`)
 
 func (r *rawText) attribute(t tag, element string, a attr) {
 	name := strings.ToLower(a.name)
+	if r.options.Flavor == VitePress && (name == ":src" || name == ":href") {
+		name, a.expression = name[1:], true
+	}
 	isLink := name == "href" || name == "src" || name == "poster" || name == "data" && element == "object"
 	embedded := element != "a" && element != "area"
 	both := func(s span, text string) { r.change(s, text, text) }

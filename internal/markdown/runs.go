@@ -76,6 +76,10 @@ func proseRuns(text []byte, s span, yield func(run) bool) bool {
 		i = scanWhile(text, open, isTick)
 		paragraph := text[i:min(len(text), i+2000)]
 		n = indexOfTicks(paragraph, text[open:i])
+		if n >= 0 && open > 0 && text[open-1] == '{' && bytes.HasPrefix(paragraph[n:], []byte("`}")) {
+			i += n + 1 // a template string, whose end opens no span
+			continue
+		}
 		if n < 0 || bytes.Contains(paragraph[:n], []byte("\n\n")) || open > 0 && (text[open-1] == '\\' || text[open-1] == '{') {
 			continue
 		}

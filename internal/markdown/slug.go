@@ -9,6 +9,15 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
+// PathSlug returns the address that Astro gives to a path: each part is spelled as GitHub spells an anchor.
+func PathSlug(path string) string {
+	parts := strings.Split(path, "/")
+	for i, part := range parts {
+		parts[i] = githubSlug(part)
+	}
+	return strings.Join(parts, "/")
+}
+
 // githubSlug keeps letters, digits, marks, "_" and "-", in lower case, and makes each space a "-".
 func githubSlug(text string) string {
 	return strings.Map(func(r rune) rune {

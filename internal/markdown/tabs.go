@@ -2,7 +2,6 @@ package markdown
 
 import (
 	"bytes"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -32,29 +31,38 @@ func (p *page) isTab(node ast.Node) bool {
 	return false
 }
 
-var (
-	labelledValue = regexp.MustCompile(`\{[^{}]*\}`)
-	objectMember  = regexp.MustCompile(`(\w+)\s*:\s*(?:"([^"]*)"|'([^']*)')`)
-)
-
 // listedLabels reads the labels that a group gives its tabs: Docusaurus's values={[{label: 'A', value: 'a'}]},
 // by value, or items="A,B" and items={['A', 'B']}, by number.
 func listedLabels(t tag) map[string]string {
 	labels := map[string]string{}
 	values, _ := t.find("values")
-	for _, object := range labelledValue.FindAllString(values.raw, -1) {
-		members := map[string]string{}
-		for _, member := range objectMember.FindAllStringSubmatch(object, -1) {
-			members[member[1]] = member[2] + member[3]
+	for i, list := 0, []byte(values.raw); i < len(list); i++ {
+		if list[i] != '{' {
+			continue
 		}
-		labels[members["value"]] = members["label"]
+		end := scanBrackets(list, i)
+		if end == 0 {
+			break
+		}
+		members := membersOf(values.raw[i:end])
+		labels[members["value"]], i = members["label"], end-1
 	}
 	if items, found := t.find("items"); found && (!items.expression || strings.HasPrefix(items.raw, "[")) {
-		for n, label := range strings.Split(items.raw, ",") {
-			labels[strconv.Itoa(n)] = attr{raw: strings.Trim(label, "[]'\" \n")}.text()
+		for n, label := range listItems(items.raw) {
+			labels[strconv.Itoa(n)] = label
 		}
 	}
 	return labels
+}
+
+// listItems reads "A,B" or "['A', 'B']".
+func listItems(list string) (items []string) {
+	for item := range strings.SplitSeq(list, ",") {
+		if item = strings.Trim(item, "[]'\" \n"); item != "" {
+			items = append(items, attr{raw: item}.text())
+		}
+	}
+	return items
 }
 
 // listedLabel returns the label that the group around a tab has for it, or "".

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"html"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/v2/util"
@@ -163,6 +164,8 @@ var (
 	wrappedString = regexp.MustCompile(`(?s)^(?:require|useBaseUrl|withBase)\((.*)\)(?:\.default)?$`)
 	anyTag        = regexp.MustCompile(`<[^<>]*>`)
 	plainLiteral  = regexp.MustCompile(`^(?:-?[\d.]+|true|false)$`)
+	objectMember  = regexp.MustCompile(`["']?(\w+)["']?\s*:\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`)")
+	stringEscaper = strings.NewReplacer("\n", `\n`, `\`, `\\`, `"`, `\"`)
 	stringEscapes = strings.NewReplacer(`\n`, "\n", `\t`, "\t", `\\`, `\`, `\"`, `"`, `\'`, "'", "\\`", "`", `\$`, "$")
 )
 
@@ -172,10 +175,22 @@ func literal(script string) (string, bool) {
 	if match := wrappedString.FindStringSubmatch(script); match != nil {
 		script = strings.TrimSpace(match[1])
 	}
+	if raw, ok := strings.CutPrefix(script, "String.raw`"); ok && strings.IndexByte(raw, '`') == len(raw)-1 {
+		return strings.TrimSuffix(raw, "`"), true
+	}
 	if script != "" && strings.ContainsAny(script[:1], "\"'`") && scanString([]byte(script), 0) == len(script) {
 		return stringEscapes.Replace(script[1 : len(script)-1]), true
 	}
 	return script, plainLiteral.MatchString(script)
+}
+
+// membersOf returns the strings in a JavaScript object. Of two with one name, as in a nested object, the first counts.
+func membersOf(object string) map[string]string {
+	members := map[string]string{}
+	for _, member := range slices.Backward(objectMember.FindAllStringSubmatch(object, -1)) {
+		members[member[1]], _ = literal(member[2])
+	}
+	return members
 }
 
 // stringExpression reads the {"text"} that MDX starts with, and returns its value and its length, or 0.
@@ -208,6 +223,10 @@ func (a attr) text() string {
 func (t tag) find(name string) (attr, bool) {
 	for _, a := range t.attrs {
 		if strings.EqualFold(a.name, name) {
+			return a, true
+		}
+		if bound, ok := strings.CutPrefix(a.name, ":"); ok && bound == name { // Vue's
+			a.expression = true
 			return a, true
 		}
 	}

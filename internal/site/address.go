@@ -72,6 +72,9 @@ func (a *assembler) id(page *Page) string {
 	if a.Layout.Flavor != markdown.Docusaurus {
 		return page.stem
 	}
+	if slices.Equal(page.Doc.Meta.Fields["parse_number_prefixes"], []string{"false"}) {
+		return path.Join(parent(page.stem), cmp.Or(normal(page.Doc.Meta.ID), path.Base(page.stem)))
+	}
 	return path.Join(a.folderAddress(parent(page.stem)), cmp.Or(normal(page.Doc.Meta.ID), naming.Unnumbered(path.Base(page.stem))))
 }
 

@@ -41,6 +41,7 @@ func (a *assembler) register(page *Page) {
 		alias(page.Locale.Prefix + a.id(page))
 	case markdown.Hugo, markdown.Starlight:
 		alias(strings.ToLower(strings.ReplaceAll(address, " ", "-")))
+		alias(markdown.PathSlug(address))
 	}
 }
 

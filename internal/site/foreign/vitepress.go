@@ -50,7 +50,7 @@ func vitePressNav(sidebars *value) []config.NavEntry {
 			}
 			entry := config.NavEntry{Pos: item.pos, Label: plainLabel(item.words("text")), Link: item.str("link"), Children: items(inner, base)}
 			if entry.Link != "" && !strings.Contains(entry.Link, ":") {
-				entry.Link = path.Join(base, entry.Link)
+				entry.Link = path.Clean(base + entry.Link) // a base may end in the start of a name
 			}
 			entries = append(entries, entry)
 		}
