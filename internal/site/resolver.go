@@ -97,6 +97,9 @@ func (r *resolver) readings(names []string, from *Page, link markdown.Link, name
 			// The browser starts from the page's old address, so a link may climb out of the base and back in.
 			names = append(names, r.fromRoot(within(parent(within(bases[len(bases)-1], from.Path)), name))[1:]...)
 		}
+		if flavor == markdown.Starlight || flavor == markdown.Hugo {
+			names = append(names, within(markdown.PathSlug(from.Path), name)) // the page's old address
+		}
 	} else if link.Ref || flavor == markdown.Docusaurus && name[0] != '.' {
 		names = append(names, within(prefix, name))
 	}
