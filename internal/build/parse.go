@@ -18,8 +18,7 @@ const clockTick = 20 * time.Millisecond
 
 // pageMemory keeps the pages of the last run, so that a preview parses only what was saved.
 type pageMemory struct {
-	flavor  markdown.Flavor
-	content string
+	options markdown.Options       // that they were parsed with
 	pages   map[string]*parsedPage // by name among the pages
 }
 
@@ -33,13 +32,14 @@ type parsedPage struct {
 
 // parse reads every page, side by side. A generated input's File is its name among the pages.
 func (r *run) parse(generated []markdown.Input) {
-	r.parser = markdown.NewParser(markdown.Options{Tree: r.Tree, Content: r.layout.Content, Flavor: r.layout.Flavor, Now: r.started})
+	options := markdown.Options{Tree: r.Tree, Content: r.layout.Content, Snippets: r.layout.Snippets(), Flavor: r.layout.Flavor, Now: r.started}
+	r.parser = markdown.NewParser(options)
 	r.sources = slices.Clone(r.layout.Sources)
 	for _, in := range generated {
 		r.sources = append(r.sources, site.Source{Name: in.File})
 	}
-	if r.pages.flavor != r.layout.Flavor || r.pages.content != r.layout.Content {
-		r.pages = pageMemory{flavor: r.layout.Flavor, content: r.layout.Content}
+	if last := r.pages.options; last.Flavor != options.Flavor || last.Content != options.Content || !slices.Equal(last.Snippets, options.Snippets) {
+		r.pages = pageMemory{options: options}
 	}
 	parsed := make([]*parsedPage, len(r.sources))
 	parallel.For(len(parsed), func(i int) {

@@ -155,7 +155,7 @@ func (f *file) candidates(in inclusion) []string {
 	if alias, rest, ok := strings.Cut(name, "/"); ok && slices.Contains([]string{"", "@", "@site", "~"}, alias) {
 		starts, name = []string{content, ".", path.Dir(content), "website", "src", filepath.ToSlash(root)}, rest
 	} else if in.from == fromRoot {
-		starts = []string{".", path.Dir(content), content, path.Dir(f.name), filepath.ToSlash(root)}
+		starts = slices.Concat(f.options.Snippets, []string{".", path.Dir(content), content, path.Dir(f.name), filepath.ToSlash(root)})
 	} else if in.from == fromFileThenRoot {
 		starts = append(starts, content, path.Dir(content), ".")
 	}

@@ -26,10 +26,11 @@ import (
 
 // Options say where includes come from and which tool the pages were written for.
 type Options struct {
-	Tree    *source.Tree // may be nil: then no include is found
-	Content string       // the folder of the pages, relative to the site's
-	Flavor  Flavor
-	Now     time.Time // for Hugo's pages that are not yet, or no longer, to be published
+	Tree     *source.Tree // may be nil: then no include is found
+	Content  string       // the folder of the pages, relative to the site's
+	Snippets []string     // further folders that an include from the root may start from
+	Flavor   Flavor
+	Now      time.Time // for Hugo's pages that are not yet, or no longer, to be published
 }
 
 // A Parser turns pages into documents. It is safe for concurrent use.

@@ -31,6 +31,9 @@ type Layout struct {
 	linked     map[string]string           // the real name of each file that was found through a symlink
 }
 
+// Snippets returns the folders that another tool's config lets includes start from.
+func (l *Layout) Snippets() []string { return l.project.Snippets }
+
 // A Source is a page on its way into the site.
 type Source struct {
 	File, Name string // as in Page

@@ -191,6 +191,4 @@ func unescape(text string) string {
 	return text
 }
 
-func escapePath(path string) string { return (&url.URL{Path: "/" + path}).EscapedPath() }
-
 func escapeFragment(fragment string) string { return (&url.URL{Fragment: fragment}).EscapedFragment() }

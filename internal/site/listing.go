@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"sitegen/internal/config"
 	"sitegen/internal/markdown"
 	"sitegen/internal/mdtext"
 	"sitegen/internal/parallel"
@@ -86,7 +87,7 @@ func writeList(text *strings.Builder, items []*NavItem, self *Page, indent strin
 		switch page := item.Page; {
 		case page == self:
 		case page != nil:
-			fmt.Fprintf(text, "%s- %s", indent, mdtext.Link(item.Title, escapePath(page.Path)))
+			fmt.Fprintf(text, "%s- %s", indent, mdtext.Link(item.Title, config.EscapePath(page.Path)))
 			if !page.Listing && page.Description != "" {
 				fmt.Fprintf(text, ": %s", mdtext.Escape(page.Description))
 			}

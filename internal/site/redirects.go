@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"sitegen/internal/config"
 	"sitegen/internal/diag"
 	"sitegen/internal/markdown"
 	"sitegen/internal/site/foreign"
@@ -85,7 +86,7 @@ func (a *assembler) aliases(page *Page) (rules []rule) {
 		add(alias, flavor == markdown.GitHub)
 	}
 	if locale.Prefix == "" && flavor != markdown.Hugo && flavor != markdown.MkDocs && strings.HasPrefix(page.Name, locale.folder+"/") {
-		add(escapePath(locale.folder+"/"+page.Path), false)
+		add(config.EscapePath(locale.folder+"/"+page.Path), false)
 	}
 	return rules
 }
@@ -105,7 +106,7 @@ func (a *assembler) expand(pattern rule) {
 	for _, locale := range a.site.Locales {
 		for _, page := range locale.Pages {
 			if rest, ok := strings.CutPrefix(page.Path, to); ok {
-				a.addRule(rule{Redirect: foreign.Redirect{Pos: pattern.Pos, From: from + escapePath(rest)}, to: destination{page: page}})
+				a.addRule(rule{Redirect: foreign.Redirect{Pos: pattern.Pos, From: from + config.EscapePath(rest)}, to: destination{page: page}})
 			}
 		}
 	}

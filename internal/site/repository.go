@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"sitegen/internal/config"
 	"sitegen/internal/source"
 )
 
@@ -36,10 +37,10 @@ func newRepository(in Input) repository {
 	case strings.Contains(host, "codeberg"), strings.Contains(host, "gitea"), strings.Contains(host, "forgejo"):
 		view, edit = "/src/branch", "/_edit"
 	}
-	r.view = address + view + escapePath(cmp.Or(branch, "HEAD"))
+	r.view = address + view + config.EscapePath(cmp.Or(branch, "HEAD"))
 	// Without git, only the owner can say that the site's folder is the root of that repository.
 	if branch != "" && (in.Tree.Git || in.Config.Repo != "") {
-		r.edit = address + edit + escapePath(branch)
+		r.edit = address + edit + config.EscapePath(branch)
 	}
 	return r
 }
@@ -62,7 +63,7 @@ func (r repository) editURL(file string) string {
 	if r.edit == "" || file == "" {
 		return ""
 	}
-	return r.edit + escapePath(path.Join(r.dir, file))
+	return r.edit + config.EscapePath(path.Join(r.dir, file))
 }
 
 // viewURL returns the web view of a file or folder, or "" if it has none.
@@ -73,5 +74,5 @@ func (r repository) viewURL(file string) string {
 	if _, _, err := r.tree.Resolve(file); err != nil {
 		return ""
 	}
-	return r.view + escapePath(within(r.dir, file))
+	return r.view + config.EscapePath(within(r.dir, file))
 }

@@ -28,7 +28,7 @@ type Site struct {
 
 // Href returns the escaped, root-relative address of a path.
 func (s *Site) Href(path string) string {
-	return s.Base + escapePath(path)
+	return s.Base + config.EscapePath(path)
 }
 
 // URL returns the absolute address of a path, or Href where the site has no url.

@@ -16,13 +16,14 @@ import (
 
 // A Project is a site as the tool it was written for sees it. Folders are relative to the site's.
 type Project struct {
-	Flavor  markdown.Flavor
-	Home    string   // the folder of the tool's config
-	Content string   // the folder of the pages
-	Mounts  []Mount  // further folders of pages
-	Static  []string // folders that are published as they are
-	Exclude Patterns // what in Content is not published
-	Bases   []string // what a link from the root may start with, such as "docs"
+	Flavor   markdown.Flavor
+	Home     string   // the folder of the tool's config
+	Content  string   // the folder of the pages
+	Mounts   []Mount  // further folders of pages
+	Static   []string // folders that are published as they are
+	Snippets []string // folders that the name of an include may start from
+	Exclude  Patterns // what in Content is not published
+	Bases    []string // what a link from the root may start with, such as "docs"
 
 	Title, Description, Lang string
 	Repo, Branch             string

@@ -36,6 +36,9 @@ func (r *reader) mkDocs(p *Project) bool {
 		p.addRedirect(redirect.pos, redirect.key, redirect.text)
 	}
 	p.addBase(cfg.str("site_url"))
+	for _, dir := range cfg.get("markdown_extensions").named("pymdownx.snippets").get("base_path").texts() {
+		p.Snippets = append(p.Snippets, p.file(dir))
+	}
 	labels := map[string]map[string]string{}
 	for _, language := range cfg.get("plugins").named("i18n").get("languages").list() {
 		folder := cmp.Or(language.str("locale"), language.key)
