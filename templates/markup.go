@@ -54,6 +54,9 @@ func (f *frame) meta(page *site.Page, data *pageData) template.HTML {
 	if description != "" {
 		m.add(`<meta name="description" content="`, description, "\">\n<meta property=\"og:description\" content=\"", description, "\">\n")
 	}
+	if page.Unlisted() {
+		m.add("<meta name=\"robots\" content=\"noindex\">\n")
+	}
 	m.add(`<link rel="canonical" href="`, canonical, "\">\n")
 	m.add(`<link rel="alternate" type="text/markdown" href="`, data.Markdown, "\">\n")
 	m.add(`<link rel="alternate" type="application/json" href="`, data.JSON, "\">\n")

@@ -39,7 +39,7 @@ func outlineFile(s *site.Site, locale *site.Locale) output.File {
 
 // sitemapFiles returns sitemap.xml, as an index of several where one may not hold the site.
 func sitemapFiles(s *site.Site) []output.File {
-	pages := slices.DeleteFunc(slices.Clone(s.Pages), isFallback)
+	pages := slices.DeleteFunc(slices.Clone(s.Pages), func(p *site.Page) bool { return isFallback(p) || p.Unlisted() })
 	// A sitemap holds 50,000 addresses and 50 MB, and each language adds a line to each address.
 	most := 100_000 / (len(s.Locales) + 1)
 	if len(pages) <= most {

@@ -34,13 +34,14 @@ func Files(s *site.Site, pages []Page) []output.File {
 	for _, p := range pages {
 		files = append(files, twinFiles(s, p, p.MarkdownFile, p.JSONFile)...)
 	}
+	listed := slices.DeleteFunc(slices.Clone(pages), Page.Unlisted)
 	for _, locale := range s.Locales {
-		own := slices.DeleteFunc(slices.Clone(pages), func(p Page) bool { return p.Locale != locale })
+		own := slices.DeleteFunc(slices.Clone(listed), func(p Page) bool { return p.Locale != locale })
 		files = append(files, llmsFiles(s, locale)...)
 		files = append(files, fullFile(s, locale, own), outlineFile(s, locale))
 	}
 	files = append(files, sitemapFiles(s)...)
-	files = append(files, robotsFile(s), documentsFile(s, pages), changesFile(s), feedFile(s))
+	files = append(files, robotsFile(s), documentsFile(s, listed), changesFile(s), feedFile(s))
 	return append(files, redirectFiles(s, pages, files)...)
 }
 

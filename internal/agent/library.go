@@ -118,9 +118,9 @@ func (l *library) find(address string) (page *output.Page, fragment string, err 
 			}
 		}
 	}
-	paths := make([]string, len(l.Index.Pages))
-	for i, page := range l.Index.Pages {
-		paths[i] = "/" + page.Path
+	var paths []string
+	for page := range l.Index.Listed {
+		paths = append(paths, "/"+page.Path)
 	}
 	hint := "The search and list tools give every page's url."
 	if near := diag.Nearest("/"+strings.Trim(strings.TrimPrefix(path, base), "/")+"/", paths); near != "" {

@@ -86,8 +86,8 @@ func (d *Doors) newMCP() http.Handler {
 			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}, StructuredContent: data, IsError: err != nil}, nil
 		})
 	}
-	for i := range d.Index.Pages {
-		d.addResource(server, &d.Index.Pages[i])
+	for page := range d.Index.Listed {
+		d.addResource(server, page)
 	}
 	return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{
 		Stateless: true, JSONResponse: true,

@@ -110,9 +110,9 @@ func (l *library) list(args arguments) (pageList, error) {
 		return pageList{}, err
 	}
 	var all []*output.Page
-	for i, page := range l.Index.Pages {
+	for page := range l.Index.Listed {
 		if page.Lang == index.Lang {
-			all = append(all, &l.Index.Pages[i])
+			all = append(all, page)
 		}
 	}
 	pages, next := window(all, args)

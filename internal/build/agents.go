@@ -22,7 +22,7 @@ func searchIndex(s *site.Site, pages []twins.Page) output.Batch {
 	for i, locale := range s.Locales {
 		locales[i].Lang = locale.Lang
 		for _, p := range pages {
-			if p.Locale == locale {
+			if p.Locale == locale && !p.Unlisted() {
 				locales[i].Pages = append(locales[i].Pages, searched(s, p, parser))
 			}
 		}

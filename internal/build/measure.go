@@ -112,7 +112,9 @@ func (r *run) keepResults(owners []*site.Page, results []measure.PageResult) {
 			r.Measured.Written++
 		}
 		for _, change := range result.Changes {
-			r.Site.Changes = append(r.Site.Changes, site.Change{Time: change.Day, Page: owners[i], Kind: "measured", Summary: change.Summary})
+			if !owners[i].Unlisted() {
+				r.Site.Changes = append(r.Site.Changes, site.Change{Time: change.Day, Page: owners[i], Kind: "measured", Summary: change.Summary})
+			}
 		}
 	}
 	slices.SortStableFunc(r.Site.Changes, func(a, b site.Change) int { return b.Time.Compare(a.Time) })

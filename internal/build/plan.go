@@ -88,7 +88,7 @@ func index(s *site.Site) output.Index {
 	for _, p := range s.Pages {
 		index.Pages = append(index.Pages, output.Page{
 			Path: p.Path, Title: p.Title, Description: p.Description, Lang: p.Locale.Lang,
-			HTML: p.HTMLFile, Markdown: p.MarkdownFile, JSON: p.JSONFile,
+			HTML: p.HTMLFile, Markdown: p.MarkdownFile, JSON: p.JSONFile, Unlisted: p.Unlisted(),
 		})
 	}
 	for _, redirect := range s.Redirects {

@@ -79,6 +79,7 @@ type FrontMatter struct {
 	Draft       bool
 	DraftsBelow bool   // Hugo's cascade keeps back the pages under this one
 	Hidden      bool   // published, but left out of the navigation
+	Unlisted    bool   // hidden, and left out of every index too
 	ID, Slug    string // as written
 	NavTitle    string // sidebar_label, sidebarTitle, sidebar.label, linkTitle
 	Order       *float64

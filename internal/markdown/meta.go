@@ -24,7 +24,8 @@ func (p *page) readMeta(s settings) {
 		from, until := p.date(s.get("publishdate", "pubdate")), p.date(s.get("expirydate", "unpublishdate"))
 		meta.Draft = meta.Draft || from.After(p.options.Now) || !until.IsZero() && until.Before(p.options.Now)
 	}
-	meta.Hidden = p.isOn(s.get("hidden", "unlisted", "sidebar.hidden", "nav_exclude", "toc_hide"))
+	meta.Unlisted = p.isOn(s.get("unlisted"))
+	meta.Hidden = meta.Unlisted || p.isOn(s.get("hidden", "sidebar.hidden", "nav_exclude", "toc_hide"))
 	meta.ID, meta.Slug = s.get("id").String(), s.get("slug").String()
 	meta.NavTitle = s.get("sidebar_label", "sidebartitle", "sidebar.label", "linktitle").String()
 	meta.Aliases = slices.Concat(s["aliases"].values, s["redirect_from"].values)

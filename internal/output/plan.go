@@ -57,6 +57,16 @@ type Page struct {
 	HTML        string `json:"html"`
 	Markdown    string `json:"markdown"`
 	JSON        string `json:"json"`
+	Unlisted    bool   `json:"unlisted,omitempty"` // served, but never listed or suggested
+}
+
+// Listed yields the pages that may be named to someone who has not asked for them.
+func (x Index) Listed(yield func(*Page) bool) {
+	for i := range x.Pages {
+		if !x.Pages[i].Unlisted && !yield(&x.Pages[i]) {
+			return
+		}
+	}
 }
 
 // A Redirect leads from an old page path to escaped addresses of the three forms.

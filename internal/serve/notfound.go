@@ -101,8 +101,7 @@ func (b *build) near(address string) []*output.Page {
 		distance int
 	}
 	var found []candidate
-	for i := range b.Index.Pages {
-		page := &b.Index.Pages[i]
+	for page := range b.Index.Listed {
 		other := strings.ToLower(strings.TrimSuffix(page.Path, "/"))
 		otherName := path.Base(other)
 		shorter, longer := min(len(name), len(otherName)), max(len(name), len(otherName))

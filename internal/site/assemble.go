@@ -67,6 +67,9 @@ func Assemble(in Input) (*Site, diag.List) {
 	a.placeTwins()
 	a.fillTargets(links)
 	a.addHistory()
+	for _, locale := range a.site.Locales {
+		locale.Pages = slices.DeleteFunc(locale.Pages, (*Page).Unlisted)
+	}
 	a.site.Doors = doors(a.site)
 	return a.site, a.problems
 }
@@ -167,6 +170,9 @@ func (a *assembler) nameSite() {
 	// The folder's name would differ from one checkout to the next.
 	s.Title = cmp.Or(s.Title, s.Config.Repo[strings.LastIndex(s.Config.Repo, "/")+1:], "Documentation")
 }
+
+// Unlisted reports whether the page is only for those who have its address, and so is in no index.
+func (p *Page) Unlisted() bool { return p.Doc.Meta.Unlisted }
 
 // key returns the page's name among all locales' pages, without the extension.
 func (p *Page) key() string { return p.Locale.Prefix + p.stem }

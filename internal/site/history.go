@@ -62,7 +62,10 @@ func (a *assembler) addChanges() {
 	records := path.Join(a.repo.dir, a.Layout.Content, "_measured") + "/"
 	private := func(file gitlog.File) bool {
 		page, isRecord := strings.CutPrefix(file.Name, records)
-		return pages[file.Name] == nil && !assets[file.Name] && (!isRecord || a.page(strings.TrimSuffix(page, ".json")) == nil)
+		if known := pages[file.Name]; known != nil {
+			return known.Unlisted()
+		}
+		return !assets[file.Name] && (!isRecord || a.page(strings.TrimSuffix(page, ".json")) == nil)
 	}
 	changed, born := map[*Page]bool{}, map[*Page]bool{}
 	for _, commit := range a.History.commits {
@@ -86,7 +89,7 @@ func (a *assembler) addChanges() {
 			if page.Updated.IsZero() {
 				page.Updated = commit.Time
 			}
-			if len(a.site.Changes) < recentChanges || !changed[page] {
+			if !page.Unlisted() && (len(a.site.Changes) < recentChanges || !changed[page]) {
 				a.site.Changes, changed[page] = append(a.site.Changes, change), true
 			}
 		}

@@ -41,7 +41,7 @@ type Locale struct {
 	Prefix      string            // "" or a folder such as "fr/"
 	Words       map[string]string // the owner's replacements for the theme's words
 	Home        *Page
-	Pages       []*Page
+	Pages       []*Page // without the unlisted
 	Nav         []*NavItem
 
 	folder  string            // where its sources are; the default language may have one too
