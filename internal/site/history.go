@@ -61,11 +61,14 @@ func (a *assembler) addChanges() {
 	}
 	records := path.Join(a.repo.dir, a.Layout.Content, "_measured") + "/"
 	private := func(file gitlog.File) bool {
-		page, isRecord := strings.CutPrefix(file.Name, records)
-		if known := pages[file.Name]; known != nil {
-			return known.Unlisted()
+		page := pages[file.Name]
+		if name, isRecord := strings.CutPrefix(file.Name, records); isRecord {
+			page = a.page(strings.TrimSuffix(name, ".json"))
 		}
-		return !assets[file.Name] && (!isRecord || a.page(strings.TrimSuffix(page, ".json")) == nil)
+		if page != nil {
+			return page.Unlisted()
+		}
+		return !assets[file.Name]
 	}
 	changed, born := map[*Page]bool{}, map[*Page]bool{}
 	for _, commit := range a.History.commits {

@@ -191,7 +191,7 @@ func (a *assembler) pairTranslations() {
 	}
 	for _, page := range a.site.Pages {
 		for _, locale := range a.site.Locales {
-			if other := a.translation(page, locale); other != nil {
+			if other := a.translation(page, locale); other == page || other != nil && !other.Unlisted() {
 				page.Translations = append(page.Translations, other)
 			}
 		}

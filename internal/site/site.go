@@ -76,7 +76,7 @@ type Page struct {
 
 	Locale       *Locale
 	Fallback     *Page    // the default language's page that this one shows for want of a translation
-	Translations []*Page  // this page in each locale, itself included; nil with one locale
+	Translations []*Page  // this page in each locale where it is listed, and itself; nil with one locale
 	Nav          *NavItem // nil outside the navigation
 	Prev, Next   *Page
 
