@@ -93,7 +93,7 @@ func (b *bench) Inspect() {
 	best := fastest(2,
 		func() { b.run(b.sitegen(), append([]string{"inspect", "mcp"}, urls...)...) },
 		func() { b.curlLoop(urls) })
-	b.row("`inspect mcp`, 2,000 endpoints", milliseconds(best[0]), "a shell loop of curl "+milliseconds(best[1]), float64(best[1])/float64(best[0]), "")
+	b.row("`inspect mcp`, 2,000 endpoints", milliseconds(best[0]), "a shell loop of curl "+milliseconds(best[1]), ratio(best[1], best[0]), "")
 }
 
 func bareMCP(text string) http.Handler {

@@ -133,3 +133,5 @@ func (b *bench) wrk(args ...string) float64 {
 }
 
 func milliseconds(d time.Duration) string { return fmt.Sprintf("%.0f ms", d.Seconds()*1000) }
+
+func ratio(a, b time.Duration) float64 { return float64(a) / float64(b) }

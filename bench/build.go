@@ -44,7 +44,7 @@ func (b *bench) Start() {
 		func() { b.run(sitegen, "build", site+"/sitegen", "--out", b.dir()) },
 		func() { b.run("hugo", "--quiet", "-s", site+"/hugo", "-d", b.dir()) })
 	for i, work := range []string{"`--version`", "a one-page build"} {
-		b.row(work, milliseconds(best[2*i]), "Hugo "+milliseconds(best[2*i+1]), float64(best[2*i+1])/float64(best[2*i]), "≥ 2")
+		b.row(work, milliseconds(best[2*i]), "Hugo "+milliseconds(best[2*i+1]), ratio(best[2*i+1], best[2*i]), "≥ 2")
 	}
 }
 
@@ -67,8 +67,8 @@ func (b *bench) Edit() {
 		func() { b.run("sh", "-c", `"$0" check "$1"; [ $? -le 1 ]`, sitegen, site) }) // the corpus has broken links
 	b.run("diff", "-r", out, fresh)
 	clean := "a clean build " + milliseconds(best[1])
-	b.row("build again after one edit, 3,000 pages", milliseconds(best[0]), clean, float64(best[1])/float64(best[0]), "≥ 3")
-	b.row("`check`, 3,000 pages", milliseconds(best[2]), clean, float64(best[1])/float64(best[2]), "")
+	b.row("build again after one edit, 3,000 pages", milliseconds(best[0]), clean, ratio(best[1], best[0]), "≥ 3")
+	b.row("`check`, 3,000 pages", milliseconds(best[2]), clean, ratio(best[1], best[2]), "")
 
 	address := freeAddress()
 	twin := "http://" + address + "/c3/api/app.md"
@@ -81,7 +81,7 @@ func (b *bench) Edit() {
 			took = served
 		}
 	}
-	b.row("`serve --watch`: from saving to serving, 3,000 pages", milliseconds(took), clean, float64(best[1])/float64(took), "≥ 20")
+	b.row("`serve --watch`: from saving to serving, 3,000 pages", milliseconds(took), clean, ratio(best[1], took), "≥ 20")
 }
 
 // await asks for an address until its answer holds a word.

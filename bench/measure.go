@@ -35,8 +35,8 @@ func (b *bench) Measure() {
 		times := fastest(2, first, func() { b.run(sitegen, "measure", "--check", site) }, peer)
 		service.Close()
 		work, beside := fmt.Sprintf("1,000 probes, %s of delay", c.delay), c.peer+" "+milliseconds(times[2])
-		b.row("measure --check: "+work, milliseconds(times[1]), beside, times[2].Seconds()/times[1].Seconds(), c.target)
-		b.row("the first measure, which sends each twice", milliseconds(times[0]), beside, times[2].Seconds()/times[0].Seconds(), "")
+		b.row("measure --check: "+work, milliseconds(times[1]), beside, ratio(times[2], times[1]), c.target)
+		b.row("the first measure, which sends each twice", milliseconds(times[0]), beside, ratio(times[2], times[0]), "")
 	}
 }
 

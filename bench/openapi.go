@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"time"
 )
 
 // OpenAPI times the reference of the largest spec beside Redocly's, and of a spec ten times the size of another.
@@ -25,8 +24,6 @@ func (b *bench) OpenAPI() {
 	best := fastest(3, build(b.tangledSpec(200)), build(b.tangledSpec(2000)))
 	b.row("reference of 2,000 operations and schemas", milliseconds(best[1]), "200 of each "+milliseconds(best[0]), ratio(best[1], best[0]), "about 10")
 }
-
-func ratio(a, b time.Duration) float64 { return float64(a) / float64(b) }
 
 // redocly returns the path of Redocly's command, which it installs among the tools the first time.
 func (b *bench) redocly(version string) string {

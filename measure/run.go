@@ -72,12 +72,12 @@ func (r *run) choose(sheets []*sheet) (problems diag.List) {
 	}
 	for _, name := range r.Pages {
 		if !slices.ContainsFunc(sheets, func(s *sheet) bool { return s.isNamed(name) }) {
-			problems.Add(diag.New(diag.Mistake, diag.Pos{}, "--page %s: no such page has probes", name).WithHint(diag.DidYouMean(name, names)))
+			problems.Add(diag.Wrong(diag.DidYouMean(name, names), "--page %s: no such page has probes", name))
 		}
 	}
 	for _, id := range r.IDs {
 		if !slices.Contains(ids, id) {
-			problems.Add(diag.New(diag.Mistake, diag.Pos{}, "--id %s: no probe has that id", id).WithHint(diag.DidYouMean(id, ids)))
+			problems.Add(diag.Wrong(diag.DidYouMean(id, ids), "--id %s: no probe has that id", id))
 		}
 	}
 	return problems

@@ -29,7 +29,7 @@ func explainFlag(command *cobra.Command, err error) error {
 			hint = "did you mean --" + near + "?"
 		}
 	}
-	return diag.New(diag.Mistake, diag.Pos{}, "%v", err).WithHint(hint)
+	return diag.Wrong(hint, "%v", err)
 }
 
 // plainSwitches lists a switch as --watch, where pflag writes --watch[=true|false].

@@ -126,7 +126,7 @@ func endpoints(args []string, stdin *os.File) (urls []string, problems diag.List
 		}
 	}
 	if len(urls) == 0 && len(problems) == 0 {
-		problems.Add(diag.New(diag.Mistake, diag.Pos{}, "no endpoint to inspect").WithHint("give URLs as arguments, or one a line on standard input"))
+		problems.Add(diag.Wrong("give URLs as arguments, or one a line on standard input", "no endpoint to inspect"))
 	}
 	return urls, problems
 }

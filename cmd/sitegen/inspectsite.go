@@ -43,7 +43,7 @@ Exit status: 0 if no check fails; 1 if one does; 3 if the site did not answer.`,
 		}
 		site, err := url.Parse(args[0])
 		if err != nil || site.Hostname() == "" || site.Scheme != "http" && site.Scheme != "https" {
-			return diag.New(diag.Mistake, diag.Pos{}, "%q is not an http or https address", args[0]).WithHint("write it like https://example.com/docs")
+			return diag.Wrong("write it like https://example.com/docs", "%q is not an http or https address", args[0])
 		}
 		client := &http.Client{Transport: policed{wire.NewClient(os.Getenv)}, Timeout: timeout}
 		findings, err := sitecheck.Run(command.Context(), client, site, pages)

@@ -63,7 +63,7 @@ func (f *serveFlags) run(ctx context.Context, dir string) error {
 	// Connections wait in the listener's queue until the first build is done.
 	listener, err := net.Listen("tcp", listenAddress(f.addr, os.Getenv("PORT")))
 	if err != nil {
-		return diag.New(diag.Mistake, diag.Pos{}, "cannot %v", err).WithHint("choose another address; --addr 127.0.0.1:0 takes any free port")
+		return diag.Wrong("choose another address; --addr 127.0.0.1:0 takes any free port", "cannot %v", err)
 	}
 	defer listener.Close()
 	address := listener.Addr().(*net.TCPAddr)
@@ -78,8 +78,8 @@ func (f *serveFlags) run(ctx context.Context, dir string) error {
 	case err != nil:
 		return err
 	case f.measure || f.watch || f.url != "" && strings.TrimRight(f.url, "/") != snapshot.Index.URL:
-		return diag.New(diag.Mistake, diag.Pos{}, "%s is a built folder, and is served as it was built", dir).
-			WithHint("give --url and --measure to sitegen build, or serve the source folder")
+		return diag.Wrong("give --url and --measure to sitegen build, or serve the source folder",
+			"%s is a built folder, and is served as it was built", dir)
 	}
 	announce(listener, snapshot.Index)
 	return server.Serve(ctx, listener)

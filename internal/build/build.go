@@ -123,7 +123,7 @@ func (r *run) checkOut() bool {
 		return true
 	}
 	refuse := func(why string) bool {
-		r.Problems.Add(diag.New(diag.Mistake, diag.Pos{}, "cannot write the site to %s: %s", r.options.Out, why).WithHint("name another folder with --out"))
+		r.Problems.Add(diag.Wrong("name another folder with --out", "cannot write the site to %s: %s", r.options.Out, why))
 		return false
 	}
 	out := realPath(r.options.Out)

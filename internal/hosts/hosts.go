@@ -37,8 +37,8 @@ func Prepare(plan *output.Plan) diag.List {
 	case writable:
 		addServers(plan, s)
 	case host != config.Sitegen:
-		return diag.List{diag.New(diag.Mistake, diag.Pos{}, "the sub-path %q cannot be written in a config for %s", base, host).
-			WithHint("use letters, digits and dashes in the url's path")}
+		return diag.List{diag.Wrong("use letters, digits and dashes in the url's path",
+			"the sub-path %q cannot be written in a config for %s", base, host)}
 	}
 	return nil
 }

@@ -62,11 +62,16 @@ func (p *page) heading(node *ast.Heading, children func()) {
 	p.write(`<a class="anchor" href="#`, escapeHTML(id), `" aria-hidden="true" tabindex="-1"></a></h`, level, ">\n")
 }
 
+// hasGitHubAnchors reports whether links to the page were written for GitHub's own rendering of it.
+func (p *page) hasGitHubAnchors() bool {
+	return p.options.Flavor == GitHub && !p.mdx && !p.in.Generated
+}
+
 // slugText returns the words that a heading's anchor is made of. GitHub keeps the space beside a badge or a tag.
 func (p *page) slugText(node *ast.Heading) string {
 	text := string(p.appendText(nil, node, forSlug))
 	isDialect := func(child ast.Node) bool { return child == nil || child.Kind() == kindSnippet }
-	if p.options.Flavor != GitHub || p.mdx || p.in.Generated || node.Attributes() != nil || isDialect(node.FirstChild()) || isDialect(node.LastChild()) {
+	if !p.hasGitHubAnchors() || node.Attributes() != nil || isDialect(node.FirstChild()) || isDialect(node.LastChild()) {
 		return strings.TrimSpace(text)
 	}
 	return text
@@ -219,7 +224,7 @@ var htmlHeading = regexp.MustCompile(`(?is)^<h[1-6][^<>]*>(.*?)</h[1-6]>`)
 
 // nameHeading gives a heading in HTML the anchor that GitHub gives it, which a README may link to.
 func (r *rawText) nameHeading(t tag, name string) {
-	if len(name) != 2 || name[0] != 'h' || t.closing || t.is("id") || r.options.Flavor != GitHub || r.mdx || r.in.Generated {
+	if len(name) != 2 || name[0] != 'h' || t.closing || t.is("id") || !r.hasGitHubAnchors() {
 		return
 	}
 	if match := htmlHeading.FindSubmatch(r.text[t.start:min(len(r.text), t.start+1000)]); match != nil {

@@ -35,7 +35,7 @@ type claim struct {
 
 func (c claims) add(file File) diag.List {
 	wrong := func(format string, args ...any) diag.List {
-		return diag.List{diag.New(diag.Mistake, diag.Pos{}, format, args...).WithHint("rename the page or file that it comes from")}
+		return diag.List{diag.Wrong("rename the page or file that it comes from", format, args...)}
 	}
 	if top, _, _ := strings.Cut(file.Path, "/"); !isLocal(file.Path) || fold(top) == OwnDir && !file.Private {
 		return wrong("%q cannot be the path of a published file", file.Path)

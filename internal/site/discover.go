@@ -72,8 +72,8 @@ func Discover(tree *source.Tree, cfg *config.Config, out string, built func(dir 
 			WithHint("to publish all of it, name it under [[openapi]] in sitegen.toml"))
 	}
 	if len(l.Sources) == 0 && len(cfg.OpenAPI) == 0 {
-		w.problems.Add(diag.New(diag.Mistake, diag.Pos{}, "no page in %s", filepath.Join(tree.Dir, l.Content)).
-			WithHint("pages are .md or .mdx files; sitegen init starts a site"))
+		w.problems.Add(diag.Wrong("pages are .md or .mdx files; sitegen init starts a site",
+			"no page in %s", filepath.Join(tree.Dir, l.Content)))
 	}
 	return l, w.problems
 }
